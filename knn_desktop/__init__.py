@@ -1,0 +1,35 @@
+"""k-nearest-neighbours analysis. The window is built on these same names; docs/python.md shows them at work."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from knn_desktop.model.fitted import Model as Model
+    from knn_desktop.model.fitted import fit as fit
+    from knn_desktop.model.settings import Settings as Settings
+    from knn_desktop.notices import InputError as InputError
+    from knn_desktop.tables.reading import read_table as read_table
+    from knn_desktop.tables.table import Table as Table
+
+# Loaded on first use, so that `--help` and the window's first frame do not wait for pandas.
+_HOMES = {
+    "InputError": "notices",
+    "Model": "model.fitted",
+    "Settings": "model.settings",
+    "Table": "tables.table",
+    "fit": "model.fitted",
+    "read_table": "tables.reading",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "__version__"]

@@ -1,0 +1,138 @@
+"""Step 2: pick the K nearest rows, and every row that ties with them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
+from knn_desktop.core.metrics import Ruler
+from knn_desktop.parallel import chunks, for_each
+from knn_desktop.core.search import Search
+from knn_desktop.core.twins import find_twins
+
+
+@dataclass(frozen=True)
+class Ties:
+    """For each neighbour: how many rows it stands for, and the places `first` up to `beyond` that its tie spans."""
+
+    counts: Ints
+    first: Ints
+    beyond: Ints
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """A line per query, nearest first. It reaches past place K wherever there are that many rows."""
+
+    points: Ints
+    distances: Floats
+    # None in the common case that the i-th neighbour is one row, alone in place i.
+    ties: Ties | None
+
+    def spans(self) -> Ties:
+        places = np.broadcast_to(np.arange(self.points.shape[1]), self.points.shape)
+        return self.ties or Ties(np.ones_like(self.points), places, places + 1)
+
+    def by_place(self, places: int) -> Floats:
+        """The distance in each of the first places."""
+        if self.ties is None:
+            return self.distances[:, :places]
+        filled = np.diff(np.minimum(np.cumsum(self.ties.counts, axis=1), places), axis=1, prepend=0)
+        return np.repeat(self.distances.ravel(), filled.ravel()).reshape(len(filled), -1)
+
+    def only(self, queries: Flags) -> "Neighbours":
+        ties = self.ties and Ties(self.ties.counts[queries], self.ties.first[queries], self.ties.beyond[queries])
+        return Neighbours(self.points[queries], self.distances[queries], ties)
+
+
+# Takes the positions of some of the queries, and their neighbours. It is called from several threads.
+Visitor = Callable[[Ints, Neighbours], None]
+
+
+class TrainingSet:
+    """Labelled rows, ready to be searched. Identical rows of one class may be held as a single point."""
+
+    def __init__(self, columns: Floats, labels: Ints, class_count: int, ruler: Ruler) -> None:
+        self.ruler = ruler
+        self.size = len(columns)
+        self.class_sizes = np.bincount(labels, minlength=class_count)
+        self.twins = find_twins(columns, labels)
+        if self.twins:
+            columns, labels = take_rows(columns, self.twins.leaders), labels[self.twins.leaders]
+        self.labels = labels
+        self.search = Search(ruler.prepare(columns, training=True), ruler)
+
+    def points_of(self, rows: Ints) -> Ints:
+        return self.twins.group_of_rows()[rows] if self.twins else rows
+
+    def rows_of(self, points: Ints, most: int) -> tuple[Ints, Ints]:
+        """Up to `most` rows of each point, and for each of those rows the position of its point in `points`."""
+        if not self.twins:
+            return points, np.arange(len(points))
+        counts = np.minimum(self.twins.counts[points], most)
+        return self.twins.rows_of(points, counts), np.repeat(np.arange(len(points)), counts)
+
+    def visit(self, columns: Floats, k: int, visitor: Visitor, left_out: Ints | None = None) -> None:
+        """Find the neighbours of each row of `columns`. `left_out` names, per query, a point that loses one row."""
+
+        def settle(queries: Floats, positions: Ints, width: int) -> None:
+            points, norms = self.search.nearest(queries, min(width, len(self.labels)))
+            found = self._placed(points, norms, None if left_out is None else left_out[positions])
+            # A tie that begins within the first K places and runs to the end of the line may go on beyond it.
+            if width >= len(self.labels) or found.ties is None or not (cut := found.ties.first[:, -1] < k).any():
+                visitor(positions, found)
+                return
+            if not cut.all():
+                visitor(positions[~cut], found.only(~cut))
+            wider = 2 * width + 8
+            for part in chunks(int(cut.sum()), self.search.batch_size(wider)):
+                again = np.flatnonzero(cut)[part]
+                settle(queries[again], positions[again], wider)
+
+        width = k + 1 + (left_out is not None)
+        for_each(
+            lambda part: settle(self.ruler.prepare(columns[part]), np.arange(part.start, part.stop), width),
+            chunks(len(columns), self.search.batch_size(width)),
+        )
+
+    def nearest_rows(self, columns: Floats, k: int) -> tuple[Ints, Floats]:
+        """Exactly K rows per query and their distances. Among equally near rows the earlier one comes first."""
+        rows = np.empty((len(columns), k), dtype=np.intp)
+        distances = np.empty((len(columns), k))
+
+        def list_rows(positions: Ints, found: Neighbours) -> None:
+            distances[positions] = found.by_place(k)
+            if found.ties is None:
+                rows[positions] = found.points[:, :k]
+                return
+            query, neighbour = np.nonzero(found.ties.first < k)
+            members, owner = self.rows_of(found.points[query, neighbour], k)
+            rank = (query * k + found.ties.first[query, neighbour])[owner]
+            starts = np.searchsorted(query[owner], np.arange(len(positions)))
+            in_order = np.sort(rank * self.size + members) % self.size
+            rows[positions] = in_order[starts[:, None] + np.arange(k)]
+
+        self.visit(columns, k, list_rows)
+        return rows, distances
+
+    def _placed(self, points: Ints, norms: Floats, left_out: Ints | None) -> Neighbours:
+        distances = self.ruler.distances(norms)
+        # Compared as one long line, which is several times as fast as many short ones.
+        line = distances.ravel()
+        begins = np.empty(distances.shape, dtype=bool)
+        begins.ravel()[1:] = self.ruler.differ(line[:-1], line[1:])
+        begins[:, 0] = True
+        if not self.twins and left_out is None and begins.all():
+            return Neighbours(points, distances, None)
+
+        counts = self.twins.counts[points] if self.twins else np.ones(points.shape, dtype=np.intp)
+        if left_out is not None:
+            counts -= points == left_out[:, None]
+        before = (np.cumsum(counts, axis=1) - counts).ravel()
+        starts = np.flatnonzero(begins)
+        tie = np.cumsum(begins).reshape(points.shape) - 1
+        first = before[starts]
+        return Neighbours(
+            points, distances, Ties(counts, first[tie], (first + np.add.reduceat(counts.ravel(), starts))[tie])
+        )

@@ -1,0 +1,65 @@
+"""Scaling: one divisor per feature, so that no feature outweighs the others through its unit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from knn_desktop.core.arrays import Floats
+
+# The squares of smaller differences would round to zero.
+SMALLEST_RANGE = 1e-100
+
+
+def standard_deviation(columns: Floats) -> Floats:
+    centred = columns - columns.mean(axis=0)
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", centred, centred) / max(1, len(columns) - 1)))
+
+
+def interquartile_range(columns: Floats) -> Floats:
+    lower, upper = np.quantile(columns, [0.25, 0.75], axis=0)
+    return np.asarray(upper - lower)
+
+
+@dataclass(frozen=True)
+class Scaling:
+    centre: Callable[[Floats], Floats]
+    spread: Callable[[Floats], Floats]
+
+
+SCALINGS = {
+    "standard": Scaling(lambda columns: columns.mean(axis=0), standard_deviation),
+    "minmax": Scaling(lambda columns: columns.min(axis=0), lambda columns: np.ptp(columns, axis=0)),
+    "robust": Scaling(lambda columns: np.median(columns, axis=0), interquartile_range),
+    "none": Scaling(lambda columns: np.zeros(columns.shape[1]), lambda columns: np.ones(columns.shape[1])),
+}
+
+
+class Scale:
+    """The scale of training `columns`, of which each feature takes `widths[f]` in a row."""
+
+    def __init__(self, columns: Floats, widths: Sequence[int], scaling: str) -> None:
+        self.columns = columns
+        self._scaling = SCALINGS[scaling]
+        self._widths = np.asarray(widths)
+        self._starts = np.cumsum(widths) - self._widths
+
+        self.constant = np.maximum.reduceat(np.ptp(columns, axis=0), self._starts) < SMALLEST_RANGE
+        spread = self._pooled(self._scaling.spread(columns))
+        if (flat := (spread < SMALLEST_RANGE) & ~self.constant).any():
+            spread[flat] = self._pooled(standard_deviation(columns))[flat]
+        self.spread: Floats = np.repeat(np.where(self.constant, 1.0, spread), widths)
+        # The columns of one feature share its weight, and a constant feature has none.
+        self.weight: Floats = np.repeat(np.where(self.constant, 0.0, 1 / self._widths), widths)
+
+    @cached_property
+    def centre(self) -> Floats:
+        return self._scaling.centre(self.columns)
+
+    def stretch(self, power: float) -> Floats:
+        """What each column's differences are multiplied by, before they are raised to `power` and summed."""
+        return np.where(self.weight > 0, self.weight ** (1 / power) / self.spread, 0.0)
+
+    def _pooled(self, spreads: Floats) -> Floats:
+        return np.asarray(np.sqrt(np.add.reduceat(spreads**2, self._starts) / self._widths))

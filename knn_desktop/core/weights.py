@@ -1,0 +1,84 @@
+"""Step 3: weigh each neighbour's vote, by its place in the line or by its distance."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from knn_desktop.core.arrays import Floats
+from knn_desktop.core.nearest import Neighbours
+
+# Keeps a neighbour at distance zero from weighing infinitely much, and one at the very edge from weighing nothing.
+MARGIN = 1e-6
+
+
+@dataclass(frozen=True)
+class ByPlace:
+    """The weights of places 1 to K, given the places and the number of features."""
+
+    formula: Callable[[Floats, int], Floats]
+
+
+@dataclass(frozen=True)
+class ByDistance:
+    """A weight that falls with u, the distance as a fraction of that of neighbour K + 1. It is also given K."""
+
+    formula: Callable[[Floats, int], Floats]
+
+
+def _optimal(places: Floats, d: int) -> Floats:
+    """Samworth (2012), Optimal weighted nearest neighbour classifiers."""
+    k = len(places)
+    steps = places ** (1 + 2 / d) - (places - 1) ** (1 + 2 / d)
+    return np.asarray((1 + d / 2 - d * steps / (2 * k ** (2 / d))) / k)
+
+
+def _gaussian(u: Floats, k: int) -> Floats:
+    width = NormalDist().inv_cdf(1 - 1 / (2 * (k + 1)))
+    return np.asarray(np.exp(-0.5 * (width * u) ** 2) / np.sqrt(2 * np.pi))
+
+
+WEIGHTINGS: dict[str, ByPlace | ByDistance] = {
+    "uniform": ByPlace(lambda places, _d: np.ones_like(places)),
+    "inverse": ByDistance(lambda u, _k: 1 / u),
+    "triangular": ByDistance(lambda u, _k: 1 - u),
+    "epanechnikov": ByDistance(lambda u, _k: 3 / 4 * (1 - u * u)),
+    "biweight": ByDistance(lambda u, _k: 15 / 16 * (1 - u * u) ** 2),
+    "triweight": ByDistance(lambda u, _k: 35 / 32 * (1 - u * u) ** 3),
+    "cosine": ByDistance(lambda u, _k: np.cos(np.pi / 2 * u)),
+    "gaussian": ByDistance(_gaussian),
+    "rank": ByPlace(lambda places, _d: len(places) + 1 - places),
+    "optimal": ByPlace(_optimal),
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Who votes, and how much each vote counts."""
+
+    k: int
+    weighting: str
+    feature_count: int
+
+
+def weigh(found: Neighbours, rule: Rule) -> Floats:
+    """The weight of each neighbour. Tied rows share the weights of their places, and places past K weigh nothing."""
+    weights = _place_weights(found, rule)
+    if found.ties is None:
+        return np.broadcast_to(weights, (len(found.points), rule.k))
+    running = np.zeros((len(weights), rule.k + 1))
+    np.cumsum(weights, axis=1, out=running[:, 1:])
+    each = np.arange(len(weights))[:, None]
+    first, beyond = found.ties.first, found.ties.beyond
+    spanned = running[each, np.minimum(beyond, rule.k)] - running[each, np.minimum(first, rule.k)]
+    return np.asarray(spanned * found.ties.counts / np.maximum(beyond - first, 1))
+
+
+def _place_weights(found: Neighbours, rule: Rule) -> Floats:
+    weighting = WEIGHTINGS[rule.weighting]
+    if isinstance(weighting, ByPlace):
+        return weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count)[None, :]
+    distances = found.by_place(rule.k + 1)
+    edge = np.maximum(distances[:, rule.k :], MARGIN) if distances.shape[1] > rule.k else np.inf
+    return weighting.formula(np.clip(distances[:, : rule.k] / edge, MARGIN, 1 - MARGIN), rule.k)
