@@ -1,0 +1,183 @@
+"""What the map draws, in the coordinates of its plane: the rows, the frame around them and the neighbour outline."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knn_desktop.core.arrays import Floats
+from knn_desktop.core.outline import shadow
+from knn_desktop.core.scaling import standard_deviation
+from knn_desktop.model.document import COMPONENTS
+from knn_desktop.model.explanation import Explanation
+from knn_desktop.model.fitted import Model
+from knn_desktop.model.plane import Axis, Plane
+from knn_desktop.model.study import Study
+from knn_desktop.text import percent, tr
+
+# The aspect is locked unless that would squeeze the data into a band thinner than this.
+THINNEST = 1 / 4
+BAND_SPREAD = 0.36
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    plane: Plane
+    # The names of the features on the axes, or COMPONENTS.
+    axes: tuple[str, ...]
+    # Where each row of the table is drawn.
+    xs: Floats
+    ys: Floats
+    x_span: Span
+    y_span: Span
+    # How much longer a unit of x is drawn than a unit of y, for the scaled space to look undistorted. None is free.
+    aspect: float | None
+    offers_components: bool
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.plane.encoding.features) > 2
+
+    def spot(self, explanation: Explanation) -> tuple[float, float]:
+        if (row := explanation.query.picked_row) is not None:
+            return float(self.xs[row]), float(self.ys[row])
+        return float(self.plane.x.locate(explanation.values)), float(self.plane.y.locate(explanation.values))
+
+
+def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
+    model = study.model
+    numeric = [
+        i for i, feature in enumerate(model.encoding.features) if feature.levels is None and not model.scale.constant[i]
+    ]
+    offers_components = len(model.features) > 2 and len(numeric) >= 2
+    if wish == COMPONENTS and offers_components:
+        axes: tuple[str, ...] = COMPONENTS
+        plane = Plane(model.encoding, *_components(model, numeric))
+    else:
+        axes = _choose_axes(model, wish or (), numeric)
+        along = [Axis.along(model.encoding, model.position_of(name)) for name in axes]
+        plane = Plane(model.encoding, along[0], along[1] if len(along) > 1 else Axis.strip(model.encoding))
+
+    spread = np.random.default_rng(0)
+    (xs, x_span), (ys, y_span) = (_spots(axis, study.coded.values, spread) for axis in (plane.x, plane.y))
+    aspect = None if plane.x.bands or plane.y.bands else _aspect(model, plane)
+    if aspect and not THINNEST <= aspect * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0]) <= 1 / THINNEST:
+        aspect = None
+    return Chart(plane, axes, xs, ys, x_span, y_span, aspect, offers_components)
+
+
+def neighbour_outline(chart: Chart, explanation: Explanation) -> list[Floats]:
+    """Closed paths around all that lies within reach of the query."""
+    plane, model = chart.plane, explanation.model
+    if plane.x.bands or plane.y.bands:
+        return _band_outlines(chart, explanation)
+    projection = replace(plane, encoding=model.encoding).projection()
+    return [shadow(model.ruler, explanation.columns, explanation.radius, projection) + chart.spot(explanation)]
+
+
+def _choose_axes(model: Model, wish: tuple[str, ...], numeric: list[int]) -> tuple[str, ...]:
+    """The wished-for features where the model has them, and otherwise the first that spread the rows out."""
+    order = sorted(range(len(model.features)), key=lambda i: (bool(model.scale.constant[i]), i not in numeric))
+    spare = (model.features[i] for i in order if model.features[i] not in wish)
+    chosen = [name if name in model.features else next(spare, None) for name in (*wish, None, None)[:2]]
+    return tuple(name for name in chosen if name is not None)
+
+
+def _first_columns(model: Model) -> Floats:
+    """The scale factor of each feature."""
+    return np.asarray(1 / model.scale.spread[np.cumsum(model.encoding.widths) - 1])
+
+
+def _components(model: Model, numeric: list[int]) -> list[Axis]:
+    """Principal components of the scaled numeric features. Categories cannot slide along them, and stay as they are."""
+    values, unit = model.coded.values[:, numeric], _first_columns(model)[numeric]
+    centre = values.mean(axis=0)
+    scaled = (values - centre) * unit
+    variances, directions = np.linalg.eigh(scaled.T @ scaled)
+    axes = []
+    for number in (1, 2):
+        direction = directions[:, -number] * np.sign(directions[np.abs(directions[:, -number]).argmax(), -number])
+        reader, mover = np.zeros((2, len(model.features)))
+        reader[numeric], mover[numeric] = direction * unit, direction / unit
+        title = tr(
+            "Principal component {number} ({share} of the variance)",
+            number=number,
+            share=percent(variances[-number] / variances.sum()),
+        )
+        axes.append(Axis(title, reader, mover, origin=float(centre @ reader[numeric])))
+    return axes
+
+
+def _spots(axis: Axis, values: Floats, spread: np.random.Generator) -> tuple[Floats, Span]:
+    places = axis.locate(values)
+    low, high = float(places.min()), float(places.max())
+    if axis.bands:
+        return places + spread.uniform(-BAND_SPREAD, BAND_SPREAD, len(places)), (
+            min(low, 0) - 0.5,
+            len(axis.bands) - 0.5,
+        )
+    margin = max(1.0, abs(low) / 10) if high - low <= 1e-12 * max(abs(low), 1e-80) else 0.0
+    return places, (low - margin, high + margin)
+
+
+def _aspect(model: Model, plane: Plane) -> float | None:
+    if plane.x.feature is None or plane.y.feature is None:
+        return 1.0
+    pair = [plane.x.feature, plane.y.feature]
+    if model.scale.constant[pair].any():
+        return None
+    # Mahalanobis does its own scaling, whatever the setting.
+    units = (
+        1 / standard_deviation(model.coded.values[:, pair])
+        if model.settings.metric == "mahalanobis"
+        else _first_columns(model)[pair]
+    )
+    return float(units[0] / units[1])
+
+
+def _band_outlines(chart: Chart, explanation: Explanation) -> list[Floats]:
+    """A box in each band that the query's reach gets into. Between the bands there is nothing to be near to."""
+    plane, model = chart.plane, explanation.study.model
+    query = model.ruler.prepare(model.encoding.expand(explanation.values[None, :]))
+    banded, other = (plane.y, plane.x) if plane.y.bands else (plane.x, plane.y)
+
+    def within_reach(start: Floats, places: Floats) -> Floats:
+        points = model.ruler.prepare(model.encoding.expand(other.moved(start, places)), training=True)
+        return places[
+            ~model.ruler.differ(
+                np.array(explanation.radius), model.ruler.distances(model.ruler.measure(query, points))[0]
+            )
+        ]
+
+    voters = np.vstack(
+        [explanation.study.coded.values[explanation.rows[: explanation.ballot.voter_count][:2000]], explanation.values]
+    )
+    boxes = []
+    for band in np.unique(banded.snap(banded.locate(voters)))[:30]:
+        start = banded.moved(explanation.values, np.array([band]))[0]
+        if other.bands:
+            reaches = [
+                (place - 0.46, place + 0.46) for place in within_reach(start, np.arange(float(len(other.bands))))
+            ]
+        else:
+            low, high = chart.x_span if other is plane.x else chart.y_span
+            steps = (high - low) * np.geomspace(1e-6, 20, 120)
+            places = np.sort(
+                np.concatenate([float(other.locate(start)) + np.r_[-steps, 0, steps], other.locate(voters[:50])])
+            )
+            # Once coarsely to find the two ends, then finely around each.
+            if len(found := within_reach(start, places)):
+                ends = np.searchsorted(places, found[[0, -1]])
+                found = within_reach(
+                    start,
+                    np.concatenate(
+                        [np.linspace(*places[np.clip([end - 1, end + 1], 0, len(places) - 1)], 100) for end in ends]
+                        + [found]
+                    ),
+                )
+            reaches = [(found.min(), found.max())] if len(found) else []
+        for low, high in reaches:
+            box = np.array([[low, -0.46], [high, -0.46], [high, 0.46], [low, 0.46], [low, -0.46]]) + np.array([0, band])
+            boxes.append(box if banded is plane.y else box[:, ::-1])
+    return boxes

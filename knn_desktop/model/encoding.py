@@ -1,0 +1,109 @@
+"""The chosen features together: from a frame to values, and from values to columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from knn_desktop.core.arrays import Flags, Floats, Ints, by_column
+from knn_desktop.model.features import Feature
+from knn_desktop.model.labels import UNSEEN
+from knn_desktop.notices import InputError
+from knn_desktop.tables.limits import MOST_CELLS, MOST_COLUMNS
+from knn_desktop.text import listed, quoted, tr, tr_n
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Rows as values, a column per feature, with the gaps filled and marked."""
+
+    values: Floats
+    had_gap: Flags
+    has_unseen: Flags
+
+
+class Encoding:
+    def __init__(self, frame: pd.DataFrame, names: Sequence[str], rows: Ints | None) -> None:
+        """Learn from these `rows` of the frame, or from all."""
+        self.names = list(names)
+        self.features = [Feature.learn(frame[name], rows) for name in names]
+        self.widths = [feature.width for feature in self.features]
+        self._check_size(len(frame))
+        self.training = self._filled([feature.seen for feature in self.features])
+        # From here on nothing refers to the caller's frame, which may change.
+        for feature, values in zip(self.features, self.training.values.T, strict=True):
+            feature.seen = values
+
+    def read(self, frame: pd.DataFrame) -> Coded:
+        require_columns(frame, self.names)
+        return self._filled([feature.read(frame[feature.name]) for feature in self.features])
+
+    def typical(self) -> Floats:
+        return np.array([feature.typical for feature in self.features])
+
+    def expand(self, values: Floats) -> Floats:
+        if all(feature.levels is None for feature in self.features):
+            return values
+        self._check_size(len(values))
+        columns = by_column(len(values), sum(self.widths))
+        for position, (feature, end) in enumerate(zip(self.features, np.cumsum(self.widths), strict=True)):
+            feature.expand(values[:, position], columns[:, end - feature.width : end])
+        return columns
+
+    def _filled(self, per_feature: list[Floats]) -> Coded:
+        size = len(per_feature[0])
+        coded = Coded(by_column(size, len(per_feature)), np.zeros(size, dtype=bool), np.zeros(size, dtype=bool))
+        for position, (feature, values) in enumerate(zip(self.features, per_feature, strict=True)):
+            coded.values[:, position] = values
+            if (gaps := np.isnan(values)).any():
+                coded.values[gaps, position] = feature.typical
+                coded.had_gap[gaps] |= not feature.is_empty
+            if feature.levels is not None:
+                coded.has_unseen[values == UNSEEN] = True
+        return coded
+
+    def _check_size(self, rows: int) -> None:
+        if sum(self.widths) <= MOST_COLUMNS and rows * sum(self.widths) <= MOST_CELLS:
+            return
+        widest = self.features[int(np.argmax(self.widths))]
+        text = tr(
+            "The features make {columns:,} columns of {rows:,} rows, and the limit is 5,000 columns or 100 million cells.",
+            columns=sum(self.widths),
+            rows=rows,
+        )
+        if widest.width > 1:
+            text += " " + tr(
+                "Leave out {name}: each of its {count:,} values takes a column.",
+                name=quoted(widest.name),
+                count=widest.width,
+            )
+        raise InputError(text)
+
+
+def require_columns(frame: pd.DataFrame, names: Sequence[str]) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(tr("The rows must be given as a pandas DataFrame."))
+    if absent := [name for name in names if name not in frame.columns]:
+        raise InputError(
+            tr_n(
+                "The table has no column {names}.",
+                "The table has no columns {names}.",
+                len(absent),
+                names=listed(absent),
+            )
+        )
+    if not frame.columns.is_unique and (twice := [name for name in names if list(frame.columns).count(name) > 1]):
+        raise InputError(tr("The table has more than one column called {name}.", name=quoted(twice[0])))
+
+
+def rows_with_gaps(frame: pd.DataFrame, names: Sequence[str]) -> Flags:
+    """A wholly empty feature is ignored by the model, so it makes no gaps."""
+    gaps = np.zeros(len(frame), dtype=bool)
+    for name in names:
+        missing = (
+            frame[name].isna() | (frame[name].abs() == np.inf) if frame[name].dtype.kind == "f" else frame[name].isna()
+        ).to_numpy()
+        if not missing.all():
+            gaps |= missing
+    return gaps

@@ -1,0 +1,146 @@
+"""Why the model gives its answer for one point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_desktop.core.arrays import Floats, Ints
+from knn_desktop.core.classifier import Ballot, open_ballot
+from knn_desktop.core.vote import BY_CLASS_SIZE, BY_FARTHEST_VOTER, BY_LABEL_ORDER, CLEAR, SHARE_TOLERANCE
+from knn_desktop.model.document import Query
+from knn_desktop.model.evaluation import batches
+from knn_desktop.model.fitted import Model
+from knn_desktop.model.split import IN_FOLD, LEFT_OUT, TEST, TRAIN
+from knn_desktop.model.study import Study
+from knn_desktop.text import percent, tr, tr_n
+
+RUNNERS_UP = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    study: Study
+    query: Query
+    # The point as the study's model reads it.
+    values: Floats
+    # The model that answered, which for a row under cross-validation lacks that row's fold, and the point as it reads it.
+    model: Model
+    columns: Floats
+    ballot: Ballot
+
+    @property
+    def rows(self) -> Ints:
+        """The rows of the table on the ballot: the voters, then the runners-up."""
+        return self.model.rows[self.ballot.rows]
+
+    @property
+    def labels(self) -> Ints:
+        return self.study.labels.codes[self.rows]
+
+    @property
+    def winner(self) -> int:
+        return int(self.ballot.votes.winners[0])
+
+    @property
+    def shares(self) -> Floats:
+        return self.ballot.votes.shares[:, 0]
+
+    @property
+    def radius(self) -> float:
+        return float(self.ballot.distances[: self.ballot.voter_count].max())
+
+    @property
+    def counts_heads(self) -> bool:
+        """Whether the vote is a plain count of K rows."""
+        return self.model.settings.weights == "uniform" and self.ballot.voter_count == self.model.settings.k
+
+    def sentence(self) -> str:
+        return " ".join(filter(None, [self._tally(), self._tied_distances(), self._tied_vote()]))
+
+    def about_row(self) -> str:
+        """Which row this is, and how it was treated."""
+        row = self.query.picked_row
+        if row is None:
+            return ""
+        split, actual = self.study.split, self.study.labels.codes[row]
+        if actual < 0:
+            text = tr("Row {row} has no class of its own.", row=row + 1)
+        else:
+            text = tr("Row {row} is really {label}.", row=row + 1, label=self.model.classes[actual])
+        how = {
+            TRAIN: tr("It is a training row, so it is its own neighbour."),
+            TEST: tr("It was held out for testing."),
+            LEFT_OUT: tr("It is left out of training and testing."),
+            IN_FOLD: tr("It does not vote for itself.")
+            if split.leaves_one_out or split.folds is None
+            else tr("Its own fold, {fold}, does not vote.", fold=split.folds[row] + 1),
+        }.get(int(split.roles[row]), "")
+        gap = tr("Its gaps are filled in.") if self.study.coded.had_gap[row] else ""
+        return " ".join(filter(None, [text, how, gap]))
+
+    def _tally(self) -> str:
+        k, label = self.model.settings.k, self.model.classes[self.winner]
+        share = percent(self.shares[self.winner])
+        if self.ballot.voter_count > k:
+            return tr("{label} gets {share} of the vote.", label=label, share=share)
+        count = int((self.labels[:k] == self.winner).sum())
+        if count == k:
+            return tr_n(
+                "Its nearest neighbour is {label}.", "All {n} of its nearest neighbours are {label}.", k, label=label
+            )
+        if self.counts_heads:
+            one, many = (
+                "{n} of its {k} nearest neighbours is {label}.",
+                "{n} of its {k} nearest neighbours are {label}.",
+            )
+        else:
+            one, many = (
+                "{n} of its {k} nearest neighbours is {label}, with {share} of the weight.",
+                "{n} of its {k} nearest neighbours are {label}, with {share} of the weight.",
+            )
+        return tr_n(one, many, count, k=k, label=label, share=share)
+
+    def _tied_distances(self) -> str:
+        ballot, k = self.ballot, self.model.settings.k
+        if ballot.voter_count == k:
+            return ""
+        first = int(ballot.first[ballot.voter_count - 1])
+        return tr_n(
+            "{rows:,} equally near rows share the last place.",
+            "{rows:,} equally near rows share the last {n} places.",
+            k - first,
+            rows=ballot.voter_count - first,
+        )
+
+    def _tied_vote(self) -> str:
+        decided = int(self.ballot.votes.decided[0])
+        if decided == CLEAR:
+            return ""
+        level = np.flatnonzero(self.shares >= self.shares.max() - SHARE_TOLERANCE)
+        names = {
+            "label": self.model.classes[self.winner],
+            "others": ", ".join(str(self.model.classes[other]) for other in level[level != self.winner][:4]),
+        }
+        return {
+            BY_FARTHEST_VOTER: tr("That ties with {others}, but {label}’s last voter is nearer.", **names),
+            BY_CLASS_SIZE: tr("That ties with {others}, but {label} has more training rows.", **names),
+            BY_LABEL_ORDER: tr("That ties with {others} in every way, and {label} sorts first.", **names),
+        }[decided]
+
+
+def query_values(study: Study, query: Query) -> Floats:
+    cells = {name: cell for name, cell in query.cells.items() if name in study.model.features}
+    return study.model.values_of(cells, None if query.row is None else study.coded.values[query.row])
+
+
+def explain(study: Study, query: Query) -> Explanation:
+    values = query_values(study, query)
+    model, point, own_row = study.model, values[None, :], None
+    if query.picked_row is not None:
+        (batch,) = batches(study, np.array([query.picked_row]))
+        model, point = batch.model, batch.coded.values
+        own_row = None if batch.own_rows is None else int(batch.own_rows[0])
+    columns = model.encoding.expand(point)
+    return Explanation(
+        study, query, values, model, columns[0], open_ballot(model.training, model.rule, columns, own_row, RUNNERS_UP)
+    )

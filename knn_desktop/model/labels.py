@@ -1,0 +1,87 @@
+"""Columns of labels, as sorted levels and a code per row."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knn_desktop.core.arrays import Ints
+from knn_desktop.notices import InputError
+from knn_desktop.tables.columns import kind_of
+from knn_desktop.tables.limits import MOST_CLASSES
+from knn_desktop.tables.options import DATE, NUMBER
+from knn_desktop.tables.roles import holds_class_codes
+from knn_desktop.text import quoted, tr
+
+MISSING, UNSEEN = -1, -2
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Row i is `levels[codes[i]]`, unless its code is MISSING."""
+
+    codes: Ints
+    levels: "pd.Index[Any]"
+
+    @classmethod
+    def of(cls, column: "pd.Series[Any]") -> "Labels":
+        """The levels that occur, sorted."""
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return cls(column.cat.codes.to_numpy(), column.cat.categories).tidied()
+        return cls(*pd.factorize(column)).tidied()
+
+    def tidied(self) -> "Labels":
+        present = np.flatnonzero(np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.levels) + 1)[1:])
+        try:
+            order = present[self.levels[present].argsort()]
+        except TypeError:
+            order = present[self.levels[present].astype(str).argsort()]
+        recode = np.full(len(self.levels) + 1, MISSING, dtype=np.int16 if len(order) < 2**15 else np.intp)
+        recode[order] = np.arange(len(order))
+        levels = self.levels[order]
+        # A gap makes pandas store whole numbers as 1.0 and 2.0.
+        if levels.dtype.kind == "f" and np.all(np.isfinite(levels)) and np.all(levels.to_numpy() % 1 == 0):
+            levels = levels.astype(np.int64)
+        return Labels(recode[self.codes], levels)
+
+    def among(self, levels: "pd.Index[Any]") -> Ints:
+        """Each row's position in other levels, or MISSING or UNSEEN. Capitals, and 1 against "1", make no difference."""
+        exact = {level: code for code, level in enumerate(levels.tolist())}
+        loose = {loosely(level): code for level, code in reversed(exact.items())}
+        recode = [
+            exact[label] if label in exact else loose.get(loosely(label), UNSEEN) for label in self.levels.tolist()
+        ]
+        return np.array([*recode, MISSING])[self.codes]
+
+
+def loosely(name: object) -> str:
+    return " ".join(str(name).split()).casefold()
+
+
+def class_labels(target: "pd.Series[Any]", task: str | None) -> Labels:
+    """The classes of a target, or an error that says why it has none."""
+    name = quoted(target.name)
+    if task is None and (kind_of(target) == DATE or (kind_of(target) == NUMBER and not holds_class_codes(target))):
+        raise InputError(tr("{name} is a quantity, not a set of classes. Choose another column to predict.", name=name))
+    labels = Labels.of(target)
+    if not len(labels.levels):
+        raise InputError(
+            tr("{name} is empty, so there is nothing to learn. Choose another column to predict.", name=name)
+        )
+    if len(labels.levels) == 1:
+        text = tr(
+            "{name} has only one class, {label}, so there is nothing to tell apart. Choose another column to predict.",
+            name=name,
+            label=quoted(labels.levels[0]),
+        )
+        raise InputError(text)
+    if len(labels.levels) > MOST_CLASSES:
+        text = tr(
+            "{name} has {count:,} classes, and the limit is {most}. Choose another column to predict.",
+            name=name,
+            count=len(labels.levels),
+            most=MOST_CLASSES,
+        )
+        raise InputError(text)
+    return labels

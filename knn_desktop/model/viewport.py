@@ -1,0 +1,46 @@
+"""The part of the plane that is on screen, pixel by pixel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from knn_desktop.core.arrays import Floats
+from knn_desktop.core.regions import Regions
+from knn_desktop.model.fitted import Model
+from knn_desktop.model.plane import Plane
+from knn_desktop.progress import stage
+
+# A finer picture that can be had within this many seconds is worth skipping a coarser one for.
+QUICK = 0.04
+
+
+@dataclass(frozen=True)
+class Viewport:
+    left: float
+    right: float
+    bottom: float
+    top: float
+    width: int
+    height: int
+
+    def centres(self, step: int = 1) -> tuple[Floats, Floats]:
+        """The places of the pixels, from left to right and from top to bottom, or of blocks of about `step` pixels."""
+        across, down = ((np.arange(count) + 0.5) / count for count in (-(-self.width // step), -(-self.height // step)))
+        return self.left + across * (self.right - self.left), self.top + down * (self.bottom - self.top)
+
+
+def sharpening(model: Model, plane: Plane, through: Floats, viewport: Viewport) -> Iterator[tuple[Regions, bool]]:
+    """Ever finer pictures of the decision regions, each with whether it is the last: exact at every pixel."""
+    step = 1 if plane.x.bands and plane.y.bands else 16
+    while True:
+        xs, ys = viewport.centres(step)
+        started = perf_counter()
+        with stage(0, 1 / step**2):
+            regions = plane.decide(model.training, model.rule, through, plane.x.snap(xs), plane.y.snap(ys))
+        seconds = perf_counter() - started
+        yield regions, step == 1
+        if step == 1:
+            return
+        step = 1 if step <= 4 or seconds * step**2 < QUICK else 4
