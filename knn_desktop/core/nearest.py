@@ -7,9 +7,9 @@ import numpy as np
 
 from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
 from knn_desktop.core.metrics import Ruler
-from knn_desktop.parallel import chunks, for_each
 from knn_desktop.core.search import Search
 from knn_desktop.core.twins import find_twins
+from knn_desktop.parallel import chunks, for_each
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _wedge(ruler: CosineRuler, query: Floats, radius: float, projection: Floats)
             return np.empty((0, 2))
         half_angle = np.arcsin(sine)
     angles = np.arctan2(in_plane[1], in_plane[0]) + np.linspace(-half_angle, half_angle, 33)
-    far = 100 * max(np.linalg.norm(vector), ruler.reach) * np.column_stack([np.cos(angles), np.sin(angles)])
+    far = 100 * max(float(np.linalg.norm(vector)), ruler.reach) * np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray((np.vstack([[0, 0], far, [0, 0]]) - in_plane) @ to_plane)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.nearest import TrainingSet
-from knn_desktop.parallel import chunks
 from knn_desktop.core.weights import Rule
+from knn_desktop.parallel import chunks
 from knn_desktop.progress import stage
 
 # Numbers held at once for the grid's points and their shares.

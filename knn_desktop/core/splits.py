@@ -13,7 +13,7 @@ def hold_out(labels: Ints, share: float, *, shuffle: bool, stratify: bool, seed:
     if not shuffle:
         test[size - wanted :] = True
         return test
-    order = np.random.RandomState(seed).permutation(size)
+    order: Ints = np.random.RandomState(seed).permutation(size)
     if not stratify:
         test[order[:wanted]] = True
         return test
@@ -27,7 +27,7 @@ def hold_out(labels: Ints, share: float, *, shuffle: bool, stratify: bool, seed:
 def folds(labels: Ints, count: int, *, shuffle: bool, stratify: bool, seed: int) -> Ints:
     """The fold of each row, from 0. Folds differ in size by one row at most."""
     size = len(labels)
-    order = np.random.RandomState(seed).permutation(size) if shuffle else np.arange(size)
+    order: Ints = np.random.RandomState(seed).permutation(size) if shuffle else np.arange(size)
     groups = labels if stratify else np.zeros_like(labels)
     order = _class_by_class(order, groups)
     # Dealing in turn settles how many rows of a class each fold gets; sorting makes them a run of that class's rows.

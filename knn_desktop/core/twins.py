@@ -29,7 +29,7 @@ class Twins:
     def rows_of(self, groups: Ints, counts: Ints) -> Ints:
         """The first `counts` members of each of these groups, one after the other."""
         before = np.cumsum(counts) - counts
-        return self.members[np.repeat(self.starts[groups] - before, counts) + np.arange(counts.sum())]
+        return np.asarray(self.members[np.repeat(self.starts[groups] - before, counts) + np.arange(counts.sum())])
 
 
 def find_twins(points: Floats, labels: Ints | None = None) -> Twins | None:

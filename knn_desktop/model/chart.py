@@ -16,7 +16,8 @@ from knn_desktop.text import percent, tr
 
 # The aspect is locked unless that would squeeze the data into a band thinner than this.
 THINNEST = 1 / 4
-BAND_SPREAD = 0.36
+# How far from the middle of a band its rows are spread, and its outline is drawn.
+BAND_SPREAD, BOX = 0.36, 0.46
 
 Span = tuple[float, float]
 
@@ -55,7 +56,7 @@ def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
         axes: tuple[str, ...] = COMPONENTS
         plane = Plane(model.encoding, *_components(model, numeric))
     else:
-        axes = _choose_axes(model, wish or (), numeric)
+        axes = choose_axes(model, wish or ())
         along = [Axis.along(model.encoding, model.position_of(name)) for name in axes]
         plane = Plane(model.encoding, along[0], along[1] if len(along) > 1 else Axis.strip(model.encoding))
 
@@ -76,9 +77,12 @@ def neighbour_outline(chart: Chart, explanation: Explanation) -> list[Floats]:
     return [shadow(model.ruler, explanation.columns, explanation.radius, projection) + chart.spot(explanation)]
 
 
-def _choose_axes(model: Model, wish: tuple[str, ...], numeric: list[int]) -> tuple[str, ...]:
+def choose_axes(model: Model, wish: tuple[str, ...]) -> tuple[str, ...]:
     """The wished-for features where the model has them, and otherwise the first that spread the rows out."""
-    order = sorted(range(len(model.features)), key=lambda i: (bool(model.scale.constant[i]), i not in numeric))
+    order = sorted(
+        range(len(model.features)),
+        key=lambda i: (bool(model.scale.constant[i]), model.encoding.features[i].levels is not None),
+    )
     spare = (model.features[i] for i in order if model.features[i] not in wish)
     chosen = [name if name in model.features else next(spare, None) for name in (*wish, None, None)[:2]]
     return tuple(name for name in chosen if name is not None)
@@ -138,46 +142,37 @@ def _aspect(model: Model, plane: Plane) -> float | None:
 
 def _band_outlines(chart: Chart, explanation: Explanation) -> list[Floats]:
     """A box in each band that the query's reach gets into. Between the bands there is nothing to be near to."""
-    plane, model = chart.plane, explanation.study.model
-    query = model.ruler.prepare(model.encoding.expand(explanation.values[None, :]))
-    banded, other = (plane.y, plane.x) if plane.y.bands else (plane.x, plane.y)
-
-    def within_reach(start: Floats, places: Floats) -> Floats:
-        points = model.ruler.prepare(model.encoding.expand(other.moved(start, places)), training=True)
-        return places[
-            ~model.ruler.differ(
-                np.array(explanation.radius), model.ruler.distances(model.ruler.measure(query, points))[0]
-            )
-        ]
-
-    voters = np.vstack(
-        [explanation.study.coded.values[explanation.rows[: explanation.ballot.voter_count][:2000]], explanation.values]
-    )
+    plane = chart.plane
+    banded, other, span = (plane.y, plane.x, chart.x_span) if plane.y.bands else (plane.x, plane.y, chart.y_span)
+    voters = explanation.rows[: min(explanation.ballot.voter_count, 2000)]
+    points = np.vstack([explanation.values, explanation.study.coded.values[voters]])
     boxes = []
-    for band in np.unique(banded.snap(banded.locate(voters)))[:30]:
+    for band in np.unique(banded.snap(banded.locate(points)))[:30]:
         start = banded.moved(explanation.values, np.array([band]))[0]
-        if other.bands:
-            reaches = [
-                (place - 0.46, place + 0.46) for place in within_reach(start, np.arange(float(len(other.bands))))
-            ]
-        else:
-            low, high = chart.x_span if other is plane.x else chart.y_span
-            steps = (high - low) * np.geomspace(1e-6, 20, 120)
-            places = np.sort(
-                np.concatenate([float(other.locate(start)) + np.r_[-steps, 0, steps], other.locate(voters[:50])])
-            )
-            # Once coarsely to find the two ends, then finely around each.
-            if len(found := within_reach(start, places)):
-                ends = np.searchsorted(places, found[[0, -1]])
-                found = within_reach(
-                    start,
-                    np.concatenate(
-                        [np.linspace(*places[np.clip([end - 1, end + 1], 0, len(places) - 1)], 100) for end in ends]
-                        + [found]
-                    ),
-                )
-            reaches = [(found.min(), found.max())] if len(found) else []
-        for low, high in reaches:
-            box = np.array([[low, -0.46], [high, -0.46], [high, 0.46], [low, 0.46], [low, -0.46]]) + np.array([0, band])
+        for low, high in _reach(explanation, other, start, other.locate(points[:50]), span[1] - span[0]):
+            below, above = band - BOX, band + BOX
+            box = np.array([[low, below], [high, below], [high, above], [low, above], [low, below]])
             boxes.append(box if banded is plane.y else box[:, ::-1])
     return boxes
+
+
+def _reach(explanation: Explanation, axis: Axis, start: Floats, likely: Floats, extent: float) -> list[Span]:
+    """The stretches of the line through `start` that lie within the neighbours' distance, found by trying places."""
+    model = explanation.study.model
+    query = model.ruler.prepare(model.encoding.expand(explanation.values[None, :]))
+
+    def within(places: Floats) -> Floats:
+        points = model.ruler.prepare(model.encoding.expand(axis.moved(start, places)), training=True)
+        distances = model.ruler.distances(model.ruler.measure(query, points))[0]
+        return places[~model.ruler.differ(np.array(explanation.radius), distances)]
+
+    if axis.bands:
+        return [(place - BOX, place + BOX) for place in within(np.arange(float(len(axis.bands))))]
+    steps = extent * np.geomspace(1e-6, 20, 120)
+    coarse = np.sort(np.concatenate([likely[0] - steps, likely, likely[0] + steps]))
+    if not len(found := within(coarse)):
+        return []
+    before = coarse[max(0, int(np.searchsorted(coarse, found[0])) - 1)]
+    after = coarse[min(len(coarse) - 1, int(np.searchsorted(coarse, found[-1], "right")))]
+    found = within(np.concatenate([np.linspace(before, found[0], 100), np.linspace(found[-1], after, 100)]))
+    return [(found[0], found[-1])]

@@ -68,7 +68,8 @@ class Encoding:
             return
         widest = self.features[int(np.argmax(self.widths))]
         text = tr(
-            "The features make {columns:,} columns of {rows:,} rows, and the limit is 5,000 columns or 100 million cells.",
+            "The features make {columns:,} columns of {rows:,} rows, "
+            "and the limit is 5,000 columns or 100 million cells.",
             columns=sum(self.widths),
             rows=rows,
         )

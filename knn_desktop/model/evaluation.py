@@ -48,7 +48,9 @@ class Evaluation:
 
     @cached_property
     def wrong_rows(self) -> Ints:
-        return self.scored_rows[self.study.labels.codes[self.scored_rows] != self.votes.winners[self.scored_rows]]
+        return self.scored_rows.compress(
+            self.study.labels.codes[self.scored_rows] != self.votes.winners[self.scored_rows]
+        )
 
     @property
     def largest_class(self) -> int:
@@ -64,11 +66,11 @@ class Evaluation:
     def as_columns(self) -> pd.DataFrame:
         """What the Predictions table shows and an export adds, a row for each row of the table."""
         split, actual = self.study.split, self.study.labels.codes
-        columns = self.study.model.spell_out(self.votes)
         if split.folds is None:
-            columns.insert(0, "split", pd.Categorical.from_codes(split.roles, pd.Index(ROLE_WORDS)))
+            part = pd.Series(pd.Categorical.from_codes(split.roles, pd.Index(ROLE_WORDS)), name="split")
         else:
-            columns.insert(0, "fold", pd.arrays.IntegerArray(split.folds.astype(np.int64) + 1, split.roles != IN_FOLD))
+            part = pd.Series(split.folds + 1, dtype="Int64", name="fold").where(split.roles == IN_FOLD)
+        columns = pd.concat([part, self.study.model.spell_out(self.votes)], axis=1)
         verdicts = np.where((actual < 0) | (self.votes.winners < 0), -1, actual == self.votes.winners)
         columns["correct"] = pd.Categorical.from_codes(verdicts, pd.Index(["no", "yes"]))
         columns["note"] = as_notes(self.marks)

@@ -23,7 +23,8 @@ class Explanation:
     query: Query
     # The point as the study's model reads it.
     values: Floats
-    # The model that answered, which for a row under cross-validation lacks that row's fold, and the point as it reads it.
+    # The model that answered, which for a row under cross-validation lacks that row's fold, and the point as it reads
+    # it.
     model: Model
     columns: Floats
     ballot: Ballot

@@ -14,6 +14,8 @@ from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.model.labels import MISSING, UNSEEN, Labels
 from knn_desktop.notices import InputError
 from knn_desktop.tables.columns import kind_of
+from knn_desktop.tables.dates import is_date, parse_dates
+from knn_desktop.tables.numbers import parse_number
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT
 from knn_desktop.text import quoted, tr
 
@@ -72,6 +74,23 @@ class Feature:
         if self.levels is not None:
             return None if value == UNSEEN else self.levels[int(value)]
         return (_EPOCH + _DAY * float(np.clip(value, -1e5, 1e5))).round("s") if self.kind == DATE else float(value)
+
+    def typed(self, text: str) -> object:
+        """The cell that a user means by this text."""
+        text = text.strip() if self.levels is None else text
+        if self.levels is not None:
+            return next((level for level in self.levels.tolist() if str(level) == text), text)
+        if self.kind == DATE:
+            if is_date(text):
+                return parse_dates([text], None, likely_day_first=True).values[0]
+            raise InputError(tr("{text} is not a date. Type it as 2024-03-31.", text=quoted(text)))
+        # A lone comma is a decimal mark: nobody types thousands marks into a box this small.
+        for mark in ",." if text.count(",") == 1 and "." not in text else ".,":
+            if abs(number := parse_number(text, mark)) < LARGEST:
+                return number
+        raise InputError(
+            tr("{text} is not a number, so {name} stays as it was.", text=quoted(text), name=quoted(self.name))
+        )
 
     def expand(self, values: Floats, columns: Floats) -> None:
         if self.levels is None:

@@ -37,16 +37,16 @@ class Labels:
             order = present[self.levels[present].argsort()]
         except TypeError:
             order = present[self.levels[present].astype(str).argsort()]
-        recode = np.full(len(self.levels) + 1, MISSING, dtype=np.int16 if len(order) < 2**15 else np.intp)
+        recode: Ints = np.full(len(self.levels) + 1, MISSING, dtype=np.int16 if len(order) < 2**15 else np.intp)
         recode[order] = np.arange(len(order))
         levels = self.levels[order]
         # A gap makes pandas store whole numbers as 1.0 and 2.0.
         if levels.dtype.kind == "f" and np.all(np.isfinite(levels)) and np.all(levels.to_numpy() % 1 == 0):
             levels = levels.astype(np.int64)
-        return Labels(recode[self.codes], levels)
+        return Labels(recode.take(self.codes), levels)
 
     def among(self, levels: "pd.Index[Any]") -> Ints:
-        """Each row's position in other levels, or MISSING or UNSEEN. Capitals, and 1 against "1", make no difference."""
+        """Each row's position in other levels, or MISSING or UNSEEN. Capitals and 1 against "1" do not matter."""
         exact = {level: code for code, level in enumerate(levels.tolist())}
         loose = {loosely(level): code for level, code in reversed(exact.items())}
         recode = [

@@ -71,6 +71,15 @@ class Plane:
             self.y.moved(self.x.moved(values, self.x.snap(np.array([x])))[0], self.y.snap(np.array([y])))[0]
         )
 
+    def cells_at(self, values: Floats, x: float, y: float) -> dict[str, object]:
+        """The cells that change when a point is moved to a place."""
+        moved = self.moved(values, x, y)
+        features = self.encoding.features
+        return {
+            features[i].name: features[i].cell(moved[i])
+            for i in np.flatnonzero(np.abs(self.x.mover) + np.abs(self.y.mover))
+        }
+
     def same_slice(self, one: Floats, other: Floats) -> bool:
         """Whether two points differ only along the axes."""
         gap = np.abs(self.moved(one, 0, 0) - self.moved(other, 0, 0))

@@ -1,6 +1,7 @@
 """The part that each row plays in testing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +25,11 @@ class Split:
     # Under cross-validation, each row's fold from 0, or -1.
     folds: Ints | None = None
     leaves_one_out: bool = False
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The number of rows in each role."""
+        return np.bincount(self.roles, minlength=len(ROLE_WORDS))
 
     @property
     def training_rows(self) -> Ints:

@@ -1,5 +1,6 @@
 """The part of the plane that is on screen, pixel by pixel."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
@@ -29,6 +30,12 @@ class Viewport:
         """The places of the pixels, from left to right and from top to bottom, or of blocks of about `step` pixels."""
         across, down = ((np.arange(count) + 0.5) / count for count in (-(-self.width // step), -(-self.height // step)))
         return self.left + across * (self.right - self.left), self.top + down * (self.bottom - self.top)
+
+    def rounded(self, x: float, y: float) -> tuple[float, float]:
+        """A place with no more digits than a pixel can tell."""
+        sizes = (self.right - self.left) / self.width, (self.top - self.bottom) / self.height
+        x, y = (round(place, -math.floor(math.log10(size))) for place, size in zip((x, y), sizes, strict=True))
+        return x, y
 
 
 def sharpening(model: Model, plane: Plane, through: Floats, viewport: Viewport) -> Iterator[tuple[Regions, bool]]:

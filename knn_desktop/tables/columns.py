@@ -143,7 +143,8 @@ class ColumnReader:
         )
         if dates.doubt:
             text = tr(
-                "The dates in {name} could be read either way (line {line}: {text}), and are read with the {part} first.",
+                "The dates in {name} could be read either way (line {line}: {text}), "
+                "and are read with the {part} first.",
                 name=quoted(name),
                 line=self.lines[cells.first_row(np.array(cells.texts) == dates.doubt)],
                 text=quoted(dates.doubt),
@@ -168,8 +169,10 @@ class ColumnReader:
                 name,
                 cells,
                 np.array(merged, dtype=object) != np.array(labels, dtype=object),
-                "{n} label in {name} differs from others only in capitals (line {line}: {text}), and is merged with them.",
-                "{n} labels in {name} differ from others only in capitals (line {line}: {text}), and are merged with them.",
+                "{n} label in {name} differs from others only in capitals (line {line}: {text}), "
+                "and is merged with them.",
+                "{n} labels in {name} differ from others only in capitals (line {line}: {text}), "
+                "and are merged with them.",
                 Remedy.KEEP_CASE,
             )
             labels = merged

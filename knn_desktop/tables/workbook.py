@@ -56,7 +56,8 @@ def open_workbook(data: bytes, options: ImportOptions) -> SheetGrid:
     except (CalamineError, zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError):
         raise InputError(
             tr(
-                "The file is not a workbook that can be opened. It may be damaged, protected by a password, or another kind of file."
+                "The file is not a workbook that can be opened. "
+                "It may be damaged, protected by a password, or another kind of file."
             )
         ) from None
     limits.check_shape(sheet.height, sheet.width)
@@ -93,7 +94,10 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) 
             raise InputError(text, Remedy.IMPORT_OPTIONS)
         return book.get_sheet_by_name(wanted, load_merged_cells=False)
     hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in [name for name in names if name not in hidden] or names]
+    sheets = [
+        book.get_sheet_by_name(name, load_merged_cells=False)
+        for name in [name for name in names if name not in hidden] or names
+    ]
     if not sheets:
         raise InputError(tr("The file is empty."))
     sizes = [sheet.height * (sheet.width - 0.9) for sheet in sheets]

@@ -1,0 +1,1 @@
+"""One controller per job: they hold the document, run work in the background and feed the views."""

@@ -1,0 +1,151 @@
+"""Background work. Each kind of job has a lane of its own, in which a new request replaces the last."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from knn_desktop.notices import InputError
+from knn_desktop.progress import Cancelled, watched_by
+
+Result = TypeVar("Result")
+
+# Work shows its progress once it has taken this many seconds.
+PATIENCE = 0.3
+_FINISHED = object()
+
+
+@dataclass(eq=False)
+class _Job:
+    lane: str
+    doing: str
+    deliver: Callable[[Any], object]
+    refused: Callable[[InputError], object] | None
+    asked: float = field(default_factory=time.monotonic)
+    running: bool = False
+    cancelled: bool = False
+    fraction: float = 0.0
+
+    def watch(self, fraction: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.fraction = max(self.fraction, fraction)
+
+
+class Jobs(QObject):
+    # What is being done, or "" when nothing slow is, and how far it has come.
+    progressed = Signal(str, float)
+    # An exception that the job did not deal with itself.
+    failed = Signal(object)
+    # The lanes whose jobs the user has cancelled.
+    interrupted = Signal(object)
+    _arrived = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workers: dict[str, ThreadPoolExecutor] = {}
+        self._jobs: list[_Job] = []
+        self._closed = False
+        self._ticker = QTimer(self, interval=100)
+        self._ticker.timeout.connect(self._report)
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    def run(
+        self,
+        lane: str,
+        doing: str,
+        work: Callable[[], Result],
+        deliver: Callable[[Result], object],
+        *,
+        refused: Callable[[InputError], object] | None = None,
+        let_finish: bool = False,
+    ) -> None:
+        """Run `work` in the background, and `deliver` its result in the window's thread unless it was replaced.
+
+        With `let_finish`, a job that has begun is still delivered, so that a stream of requests keeps showing results.
+        """
+        self.stream(lane, doing, lambda: [work()], deliver, refused=refused, let_finish=let_finish)
+
+    def stream(
+        self,
+        lane: str,
+        doing: str,
+        work: Callable[[], Iterable[Result]],
+        deliver: Callable[[Result], object],
+        *,
+        refused: Callable[[InputError], object] | None = None,
+        let_finish: bool = False,
+    ) -> None:
+        """The same for work that yields several results, such as ever finer pictures."""
+        if self._closed:
+            return
+        for job in self._jobs:
+            job.cancelled |= job.lane == lane and not (let_finish and job.running)
+        job = _Job(lane, doing, deliver, refused)
+        self._jobs.append(job)
+        if lane not in self._workers:
+            self._workers[lane] = ThreadPoolExecutor(1, thread_name_prefix=f"knn-lane-{lane}")
+        self._workers[lane].submit(self._work, job, work)
+        if not self._ticker.isActive():
+            self._ticker.start()
+
+    def cancel(self, *lanes: str) -> None:
+        for job in self._jobs:
+            job.cancelled |= job.lane in lanes
+
+    def interrupt(self) -> None:
+        lanes = {job.lane for job in self._jobs if not job.cancelled}
+        self.cancel(*lanes)
+        self._report()
+        self.interrupted.emit(lanes)
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel(*self._workers)
+        for worker in self._workers.values():
+            worker.shutdown()
+        self._jobs.clear()
+        self._ticker.stop()
+
+    def _work(self, job: _Job, work: Callable[[], Iterable[object]]) -> None:
+        try:
+            with watched_by(job.watch):
+                job.running = True
+                job.watch(0)
+                for result in work():
+                    self._arrived.emit(job, (result,))
+                    job.watch(0)
+        except Cancelled:
+            pass
+        except BaseException as error:
+            self._arrived.emit(job, error)
+        finally:
+            self._arrived.emit(job, _FINISHED)
+
+    def _deliver(self, job: _Job, message: Any) -> None:
+        if message is _FINISHED:
+            self._jobs = [other for other in self._jobs if other is not job]
+            if self.idle:
+                self._ticker.stop()
+                self._report()
+        elif job.cancelled:
+            return
+        elif isinstance(message, InputError) and job.refused:
+            job.refused(message)
+        elif isinstance(message, BaseException):
+            self.failed.emit(message)
+        else:
+            job.deliver(*message)
+
+    def _report(self) -> None:
+        slow = [
+            job for job in self._jobs if job.doing and not job.cancelled and time.monotonic() - job.asked > PATIENCE
+        ]
+        self.progressed.emit(*((slow[0].doing, slow[0].fraction) if slow else ("", 0.0)))

@@ -1,0 +1,199 @@
+"""Feeds the map, and turns what is done on it into edits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from knn_desktop.controllers.context import Controller
+from knn_desktop.core.arrays import Floats
+from knn_desktop.model.chart import Chart, draw_chart, neighbour_outline
+from knn_desktop.model.document import COMPONENTS, Document
+from knn_desktop.model.map_words import caption, describe_place, describe_row
+from knn_desktop.model.split import LEFT_OUT, TEST, UNLABELLED
+from knn_desktop.model.study import Study
+from knn_desktop.model.viewport import Viewport, sharpening
+from knn_desktop.text import tr
+from knn_desktop.views.map.dots import Dots
+from knn_desktop.views.map.legend import Key
+from knn_desktop.views.map.regions import Picture
+from knn_desktop.views.map.star import Star
+from knn_desktop.views.markers import Look
+
+MOST_LINES = 300
+
+
+class MapController(Controller):
+    def connect_up(self) -> None:
+        self._page, self._plot = page, plot = self.window.map_page, self.window.map_page.plot
+        # The chart that fits the present study and axes, what was last asked for, and the table and axes on screen.
+        self._chart: Chart | None = None
+        self._chart_asked: tuple[object, object] = (None, None)
+        self._frame: object = None
+        self._regions_asked: tuple[Study, Chart, Viewport, Floats] | None = None
+        self._query_shown: object = None
+
+        self.workspace.changed.connect(self._refresh_chart)
+        self.workspace.selected.connect(self._show_selection)
+        self.analysis.outdated.connect(self._outdate)
+        self.analysis.refused.connect(page.veil.drop)
+        self.analysis.studied.connect(self._refresh_chart)
+        self.analysis.explained.connect(self._show_star)
+        self.analysis.evaluated.connect(self._show_wrong)
+        self.jobs.interrupted.connect(self._forget_requests)
+        plot.view_moved.connect(self._refresh_regions)
+        plot.star_moved.connect(self._move_star)
+        plot.row_picked.connect(lambda row: self._chart and self.analysis.study and self.workspace.pick(row))
+        plot.hovered.connect(self._hover)
+        page.axis_chosen.connect(self._choose_axis)
+        page.only_axes_asked.connect(self._use_only_axes)
+
+    def _outdate(self) -> None:
+        self.jobs.cancel("regions")
+        self._page.veil.drop_soon()
+
+    def _forget_requests(self) -> None:
+        self._chart_asked = (None, None)
+
+    def _refresh_chart(self) -> None:
+        study, document = self.analysis.study, self.workspace.document
+        if study is None or document is None:
+            return
+        if self._chart_asked[0] is not study.coded or self._chart_asked[1] != document.axes:
+            self._chart, self._chart_asked = None, (study.coded, document.axes)
+            self.jobs.cancel("regions")
+            self._page.veil.drop_soon()
+            self.jobs.run(
+                "chart",
+                tr("Drawing the map…"),
+                lambda: _chart_and_dots(study, document.axes),
+                lambda made: self._show_chart(study, *made),
+            )
+
+    def _show_chart(self, study: Study, chart: Chart, dots: Dots) -> None:
+        if self.analysis.study is None or self.analysis.study.coded is not study.coded:
+            self._forget_requests()
+            return
+        frame = study.document.table, chart.axes or chart
+        self._page.show_axes(chart, study.model.features, caption(chart))
+        self._page.legend.show_keys([str(name) for name in study.model.classes], _other_keys(study))
+        self._plot.show_chart(chart, same_axes=frame == self._frame)
+        self._plot.rows.show_dots(dots)
+        self._plot.wrong.show_dots(None)
+        if frame != self._frame:
+            self._query_shown = None
+        self._chart, self._frame = chart, frame
+        self._show_star()
+        self._show_wrong()
+        self._show_selection()
+
+    def _show_star(self) -> None:
+        chart, explanation = self._chart, self.analysis.explanation
+        if chart is None or explanation is None:
+            return
+        voters = explanation.rows[: explanation.ballot.voter_count]
+        voters = voters[:: len(voters) // MOST_LINES + 1]
+        self._plot.star.show_star(
+            Star(*chart.spot(explanation), neighbour_outline(chart, explanation), chart.xs[voters], chart.ys[voters])
+        )
+        self._plot.setAccessibleDescription(explanation.sentence())
+        if self._query_shown is None:
+            self._plot.show_everything()
+        elif explanation.query != self._query_shown:
+            self._plot.keep_star_in_view()
+        self._query_shown = explanation.query
+        if self.analysis.evaluation is None:
+            self._plot.wrong.show_dots(None)
+        self._refresh_regions()
+
+    def _show_wrong(self) -> None:
+        if self._chart and (evaluation := self.analysis.evaluation):
+            self._plot.wrong.show_dots(Dots.marks(evaluation.wrong_rows, self._chart.xs, self._chart.ys, Look.WRONG))
+
+    def _show_selection(self) -> None:
+        rows, chart, document = self.workspace.selection, self._chart, self.workspace.document
+        fits = chart and document and self.analysis.study and rows.tolist()[:2] != [document.query.picked_row]
+        self._plot.selected.show_dots(Dots.marks(rows, chart.xs, chart.ys, Look.SELECTED) if chart and fits else None)
+
+    def _refresh_regions(self) -> None:
+        chart, explanation = self._chart, self.analysis.explanation
+        if chart is None or explanation is None:
+            return
+        study, through, viewport = explanation.study, explanation.values, self._viewport()
+        asked = self._regions_asked
+        if asked and asked[:3] == (study, chart, viewport) and chart.plane.same_slice(asked[3], through):
+            return
+        self._regions_asked = study, chart, viewport, through
+
+        def pictures() -> Iterator[Picture]:
+            for regions, exact in sharpening(study.model, chart.plane, through, viewport):
+                yield Picture.of(regions, viewport, exact, len(study.model.classes))
+
+        self.jobs.stream("regions", tr("Sharpening the map…"), pictures, self._show_picture)
+
+    def _show_picture(self, picture: Picture) -> None:
+        self._plot.regions.show_picture(picture)
+        self._page.veil.lift()
+
+    def _viewport(self) -> Viewport:
+        box, ratio = self._plot.box, self._plot.devicePixelRatioF()
+        (left, right), (bottom, top) = box.viewRange()
+        return Viewport(
+            left, right, bottom, top, max(1, round(box.width() * ratio)), max(1, round(box.height() * ratio))
+        )
+
+    def _move_star(self, x: float, y: float, gesture: object) -> None:
+        chart, explanation = self._chart, self.analysis.explanation
+        if chart is None or explanation is None:
+            return
+        cells = chart.plane.cells_at(explanation.values, *self._viewport().rounded(x, y))
+        self.workspace.edit(
+            tr("move the query point"),
+            lambda document: replace(document, query=document.query.with_cells(cells)),
+            gesture,
+        )
+
+    def _hover(self, row: int | None, x: float, y: float) -> None:
+        study, chart = self.analysis.study, self._chart
+        if study is None or chart is None:
+            self._plot.show_hover("", at_pointer=False)
+        elif row is not None:
+            self._plot.show_hover(describe_row(study, self.analysis.evaluation, chart, row), at_pointer=True)
+        else:
+            answer = self._plot.regions.answer_at(x, y)
+            self._plot.show_hover(describe_place(study, *answer) if answer else "", at_pointer=False)
+
+    def _choose_axis(self, position: int, name: str | None) -> None:
+        if self._plot.chart is None:
+            return
+        axes: tuple[str, ...] = COMPONENTS
+        if name is not None:
+            names = self._plot.chart.plane.encoding.names
+            now = list(self._plot.chart.axes or names[:2])
+            # Choosing the feature that is on the other axis swaps the two.
+            now[1 - position] = now[position] if now[1 - position] == name else now[1 - position]
+            now[position] = name
+            axes = tuple(now)
+        self.workspace.edit(tr("change the axes"), lambda document: replace(document, axes=axes))
+
+    def _use_only_axes(self) -> None:
+        if chart := self._chart:
+
+            def narrowed(document: Document) -> Document:
+                return replace(document, axes=chart.axes).with_features(chart.axes)
+
+            self.workspace.edit(tr("change the features"), narrowed)
+
+
+def _chart_and_dots(study: Study, axes: tuple[str, ...] | None) -> tuple[Chart, Dots]:
+    chart, roles = draw_chart(study, axes), study.split.roles
+    looks = np.select([roles == TEST, roles == UNLABELLED], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(np.int8)
+    return chart, Dots.of(np.flatnonzero(roles != LEFT_OUT), chart.xs, chart.ys, study.labels.codes, looks)
+
+
+def _other_keys(study: Study) -> list[Key]:
+    counts = study.split.counts
+    keys = [Key(tr("training row")), Key(tr("test row"), look=Look.HOLLOW)] if counts[TEST] else []
+    if counts[UNLABELLED]:
+        keys.append(Key(tr("no target"), look=Look.PALE))
+    return [*keys, Key(tr("wrong"), look=Look.WRONG), Key(tr("query point"), look=Look.STAR)]

@@ -1,0 +1,65 @@
+"""What all controllers share: the document with its history, and the one selection."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from knn_desktop.core.arrays import Ints
+from knn_desktop.model.document import Document, Query
+from knn_desktop.model.history import History
+from knn_desktop.text import tr
+
+
+class Workspace(QObject):
+    # The new Document.
+    changed = Signal(object)
+    # Whoever made the selection, which is in `selection`.
+    selected = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history = History()
+        self.selection: Ints = np.arange(0)
+
+    @property
+    def document(self) -> Document | None:
+        return self.history.document
+
+    def open(self, document: Document, name: str) -> None:
+        self._step(lambda: self.history.record(document, name))
+
+    def edit(self, name: str, change: Callable[[Document], Document], gesture: object = None) -> None:
+        """Change the open document, as one step of undo called `name`."""
+        if self.document and (changed := change(self.document)) != self.document:
+            self._step(lambda: self.history.record(changed, name, gesture))
+
+    def undo(self) -> None:
+        self._step(self.history.undo)
+
+    def redo(self) -> None:
+        self._step(self.history.redo)
+
+    def select(self, rows: Ints, source: object = None) -> None:
+        if len(rows) or len(self.selection):
+            self.selection = rows
+            self.selected.emit(source)
+
+    def pick(self, row: int, source: object = None) -> None:
+        """Make a row the query point, and the selection."""
+        self.edit(tr("pick a row"), lambda document: replace(document, query=Query(row)))
+        self.select(np.array([row]), source)
+
+    def _step(self, move: Callable[[], None]) -> None:
+        before = self.document
+        move()
+        if self.document is None or self.document is before:
+            return
+        if before:
+            was_picked = before.query != self.document.query and self.selection.tolist()[:2] == [
+                before.query.picked_row
+            ]
+            if was_picked or before.table is not self.document.table:
+                self.select(np.arange(0))
+        self.changed.emit(self.document)

@@ -1,0 +1,70 @@
+"""Rows laid out for a table on screen, and for the clipboard."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from knn_desktop.core.arrays import Flags, Ints
+from knn_desktop.model.evaluation import Evaluation
+from knn_desktop.parallel import chunks
+from knn_desktop.progress import checkpoint
+from knn_desktop.tables.formulas import guard
+from knn_desktop.tables.writing import column_texts, csv_text
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    columns: list["pd.Series[Any]"]
+    # By the position of a column: the class of each cell, the cells to show in red, and whether it holds shares.
+    classes: dict[int, Ints] = field(default_factory=dict)
+    alerts: dict[int, Flags] = field(default_factory=dict)
+    shares: range = range(0)
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame) -> "Listing":
+        return cls([column for _, column in frame.items()])
+
+    @classmethod
+    def of_predictions(cls, evaluation: Evaluation) -> "Listing":
+        study, ours = evaluation.study, evaluation.as_columns()
+        frame = study.document.table.frame
+        shares = [ours[name] for name in ours.columns if name.startswith("share_")]
+        leading = [ours[ours.columns[0]], frame[study.document.target], ours["predicted"], ours["correct"]]
+        return cls(
+            [*leading, *shares, ours["note"], *(frame[name] for name in study.model.features)],
+            classes={1: study.labels.codes, 2: evaluation.votes.winners},
+            alerts={3: (ours["correct"] == "no").to_numpy()},
+            shares=range(len(leading), len(leading) + len(shares)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def sorted_by(self, position: int, descending: bool) -> Ints:
+        """The rows in order, gaps last. A position below zero gives the order of the file."""
+        if not 0 <= position < len(self.columns):
+            return np.arange(len(self))
+        column = self.columns[position].reset_index(drop=True)
+        return np.asarray(column.sort_values(ascending=not descending, kind="stable").index)
+
+    def as_text(self, rows: Ints, decimal: str) -> str:
+        """These rows under their header, as a spreadsheet takes them from the clipboard."""
+        pieces = [csv_text([[guard(str(column.name))] for column in self.columns], "\t")]
+        for part in chunks(len(rows), 100_000 // len(self.columns)):
+            checkpoint(part.start / len(rows))
+            pieces.append(csv_text([column_texts(column.iloc[rows[part]], decimal) for column in self.columns], "\t"))
+        return "".join(pieces)
+
+
+def gather(order: Ints, selected: Ints) -> tuple[Ints, range]:
+    """The order with the selected rows in one run, and the lines of that run. Scattered rows come to the top."""
+    marked = np.zeros(len(order), dtype=bool)
+    marked[selected] = True
+    lines = np.flatnonzero(marked[order])
+    if not len(lines):
+        return order, range(0)
+    if lines[-1] - lines[0] < len(lines):
+        return order, range(lines[0], lines[-1] + 1)
+    return np.concatenate([order[lines], order[~marked[order]]]), range(len(lines))

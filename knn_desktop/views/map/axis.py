@@ -1,0 +1,51 @@
+"""An axis of the map: numbers in the data's own units, dates, or the names of bands."""
+
+from __future__ import annotations
+
+import html
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+import pyqtgraph as pg
+
+from knn_desktop.views import theme
+from knn_desktop.views.formats import decimals_for
+
+if TYPE_CHECKING:
+    from knn_desktop.model.plane import Axis
+
+
+class QuietAxis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, pen=theme.colours.control, textPen=theme.colours.muted, maxTickLength=4)
+        self._shows_dates = False
+        self.setStyle(
+            tickFont=theme.font(12),
+            maxTickLevel=0,
+            maxTextLevel=0,
+            tickTextOffset=4,
+            tickAlpha=255,
+            hideOverlappingLabels=False,
+        )
+        self.setTickDensity(1.6)
+        self.enableAutoSIPrefix(False)
+        self.label.setFont(theme.font(12))
+
+    def show_title(self, title: str) -> None:
+        self.setLabel(html.escape(title[:70]) or " ", color=theme.colours.muted)
+
+    def show_axis(self, axis: Axis) -> None:
+        self._shows_dates = axis.shows_dates
+        self.show_title(axis.title)
+        names = [name if len(name) <= 12 else name[:11] + "…" for name in axis.bands or []]
+        self.setTicks([list(enumerate(names))[:: len(names) // 12 + 1]] if axis.bands else None)
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._shows_dates:
+            moments = [datetime(1970, 1, 1) + timedelta(days=min(max(value, -7e5), 2e6)) for value in values]
+            return [f"{moment:%Y-%m-%d}" if spacing >= 1 else f"{moment:%H:%M}" for moment in moments]
+        if not 1e-7 < spacing < 1e9:
+            return [f"{value:.4g}" for value in values]
+        decimals = decimals_for(spacing, 1)
+        decimals += abs(round(spacing, decimals) - spacing) > spacing * 1e-6
+        return [f"{value:z,.{decimals}f}" if abs(value) >= 1e4 else f"{value:z.{decimals}f}" for value in values]

@@ -1,0 +1,85 @@
+"""The decision regions as a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from knn_desktop.views import theme
+from knn_desktop.views.map.layer import Layer
+from knn_desktop.views.markers import class_colour
+
+if TYPE_CHECKING:
+    from knn_desktop.core.regions import Regions
+    from knn_desktop.model.viewport import Viewport
+
+# How much of its class's colour a pixel gets: at the narrowest win, at a unanimous vote, and on a border.
+NARROW, UNANIMOUS, BORDER = 0.07, 0.25, 0.52
+_ON_BORDER = 256
+
+
+@dataclass(frozen=True)
+class Picture:
+    regions: Regions
+    viewport: Viewport
+    exact: bool
+    colours: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, regions: Regions, viewport: Viewport, exact: bool, class_count: int) -> Picture:
+        """Colour the regions. This runs in the background."""
+        winners = regions.winners
+        shades = regions.shares.astype(np.uint16)
+        if exact:
+            across, down = winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1]
+            shades[:, 1:][across] = shades[1:][down] = _ON_BORDER
+        shades += winners.astype(np.uint16) * np.uint16(_ON_BORDER + 1)
+        return cls(regions, viewport, exact, _palette(class_count, theme.colours.card).take(shades))
+
+
+@lru_cache(4)
+def _palette(class_count: int, paper: str) -> NDArray[np.uint32]:
+    """For each class in turn, a colour per share and then that of its border."""
+    narrowest = 1 / min(class_count, 3)
+    lead = np.clip((np.arange(256) / 255 - narrowest) / (1 - narrowest), 0, 1)
+    amounts = np.append(NARROW + (UNANIMOUS - NARROW) * lead, BORDER)[None, :, None]
+    inks = np.array([class_colour(label).getRgb() for label in range(class_count)])[:, None, :]
+    red, green, blue, _ = (
+        np.rint(np.array(QColor(paper).getRgb()) * (1 - amounts) + inks * amounts).astype(np.uint32).reshape(-1, 4).T
+    )
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)
+
+
+class RegionLayer(Layer):
+    picture: Picture | None = None
+
+    def show_picture(self, picture: Picture | None) -> None:
+        self.picture = picture
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        if self.picture is None:
+            return
+        view, colours = self.picture.viewport, self.picture.colours
+        xs, ys = self.pixels(np.array([view.left, view.right]), np.array([view.top, view.bottom]))
+        xs, ys = xs.round(3), ys.round(3)
+        image = QImage(colours.data, colours.shape[1], colours.shape[0], QImage.Format.Format_RGB32)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self.picture.exact)
+        painter.drawImage(QRectF(QPointF(xs[0], ys[0]), QPointF(xs[1], ys[1])), image)
+
+    def answer_at(self, x: float, y: float) -> tuple[int, float] | None:
+        """The class shown at a place, and its share."""
+        if self.picture is None or not self.picture.exact:
+            return None
+        view, regions = self.picture.viewport, self.picture.regions
+        across, down = (x - view.left) / (view.right - view.left), (view.top - y) / (view.top - view.bottom)
+        if not (0 <= across < 1 and 0 <= down < 1):
+            return None
+        pixel = int(down * view.height), int(across * view.width)
+        return int(regions.winners[pixel]), regions.shares[pixel] / 255

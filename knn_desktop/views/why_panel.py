@@ -1,0 +1,87 @@
+"""The answer for the query point, and the vote behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from knn_desktop.text import percent, tr
+from knn_desktop.views.markers import marker_pixmap
+from knn_desktop.views.neighbour_table import NeighbourTable
+from knn_desktop.views.query_editor import ROW_HEIGHT, QueryEditor
+from knn_desktop.views.vote_bar import Part, VoteBar
+from knn_desktop.views.widgets import Card, OneLine, Veil, button, label, named, row
+
+if TYPE_CHECKING:
+    from knn_desktop.model.explanation import Explanation
+
+# With more features than this, only those on the map's axes show until the rest are asked for.
+ALWAYS_SHOWN = 3
+
+
+class WhyPanel(Card):
+    def __init__(self) -> None:
+        self._more = button("", "all_values", self._toggle_values, role="link")
+        super().__init__(tr("Why this answer"), self._more)
+        self._marker, self._answer = label(), named(OneLine("figure"), "answer", tr("Predicted class"))
+        self._sentence = named(label(role="muted", wrap=True), "sentence", tr("The vote in words"))
+        self._sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._bar = VoteBar()
+        self.editor = QueryEditor()
+        self.table = NeighbourTable()
+        self.body.addLayout(row(self._marker, self._answer))
+        self.body.setStretchFactor(self._answer, 1)
+        for part in (self._bar, self._sentence, self.editor):
+            self.body.addWidget(part)
+        self.body.addWidget(self.table, 1)
+        self._marker.setFixedWidth(22)
+        self._more.hide()
+        self._all_values = False
+        self.veil = Veil(self)
+
+    def show_explanation(self, explanation: Explanation, first: Sequence[str]) -> None:
+        """`first` names the features whose values go on top."""
+        model, shares = explanation.model, explanation.shares
+        self._marker.setPixmap(marker_pixmap(explanation.winner, 22))
+        self._answer.setText(str(model.classes[explanation.winner]))
+        self._sentence.setText(f"{explanation.sentence()} {explanation.about_row()}".strip())
+        # Room for two lines, so that the table below stays still while the point is dragged.
+        self._sentence.setMinimumHeight(2 * self._sentence.fontMetrics().lineSpacing())
+        voted = sorted(shares.nonzero()[0].tolist(), key=lambda label: (label != explanation.winner, -shares[label]))
+        self._bar.show_parts(
+            [
+                Part(
+                    label,
+                    str(model.classes[label]),
+                    shares[label],
+                    str(round(shares[label] * model.settings.k))
+                    if explanation.counts_heads
+                    else percent(shares[label]),
+                )
+                for label in voted
+            ]
+        )
+        entries = zip(explanation.study.model.encoding.features, explanation.values.tolist(), strict=True)
+        self.editor.show_values(sorted(entries, key=lambda entry: (*first, entry[0].name).index(entry[0].name)))
+        self.table.show_neighbours(explanation)
+        self._arrange()
+        self.veil.lift()
+
+    def _toggle_values(self) -> None:
+        self._all_values = not self._all_values
+        self.editor.scrollToTop()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        count = self.editor.values.shape[0]
+        unfolded = self._all_values and count > ALWAYS_SHOWN
+        self._more.setVisible(count > ALWAYS_SHOWN)
+        self._more.setText(tr("Show the neighbours") if unfolded else tr("Show all {count} values", count=count))
+        self._more.setAccessibleName(self._more.text())
+        self.table.setVisible(not unfolded)
+        height = ROW_HEIGHT * (count if count <= ALWAYS_SHOWN else 2)
+        self.editor.setMinimumHeight(height)
+        self.editor.setMaximumHeight(10_000 if unfolded else height)
+        self.body.setStretchFactor(self.editor, int(unfolded))
