@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from knn_desktop.model.export import predict_file as predict_file
     from knn_desktop.model.fitted import Model as Model
     from knn_desktop.model.fitted import fit as fit
     from knn_desktop.model.settings import Settings as Settings
@@ -20,6 +21,7 @@ _HOMES = {
     "Settings": "model.settings",
     "Table": "tables.table",
     "fit": "model.fitted",
+    "predict_file": "model.export",
     "read_table": "tables.reading",
 }
 __all__ = list(_HOMES)

@@ -15,6 +15,8 @@ class Remedy(Enum):
     DROP_GAPS = auto()
     FILL_GAPS = auto()
     SHOW_ROWS = auto()
+    MATCH_COLUMNS = auto()
+    CROSS_VALIDATE = auto()
     UNDO = auto()
     RESUME = auto()
     OPEN_LOG = auto()

@@ -58,13 +58,13 @@ def test_breast_cancer_matrices_through_the_split_column():
     document = examples()["breast_cancer"].open()
     for _, row in oracle("wdbc_confusion").iterrows():
         settings = like_kknn(row.kernel, row.k, row.distance, "standard" if row.scale == "yes" else "none")
-        assert score(prepare(replace(document, settings=settings))).confusion.counts.tolist() == counts(row, "BM")
+        assert score(prepare(replace(document, settings=settings))).own.confusion.counts.tolist() == counts(row, "BM")
 
 
 def test_the_example_opens_as_the_lecture_has_it():
     document = examples()["breast_cancer"].open()
     for _, row in oracle("wdbc_lecture").iterrows():
-        assert score(prepare(document.with_settings(k=row.k))).confusion.counts.tolist() == counts(row, "BM")
+        assert score(prepare(document.with_settings(k=row.k))).own.confusion.counts.tolist() == counts(row, "BM")
 
 
 def test_leave_one_out():
@@ -73,7 +73,7 @@ def test_leave_one_out():
     assert len(expected) == 45
     for row in expected.itertuples():
         study = prepare(replace(document, settings=like_kknn(row.kernel, row.k)), study)
-        assert len(score(study).wrong_rows) == row.errors
+        assert len(score(study).own.wrong_rows) == row.errors
 
 
 def test_credit_default():
@@ -81,7 +81,7 @@ def test_credit_default():
     for _, row in oracle("default_confusion").query("split in ['file_order', 'seed_0', 'seed_1']").iterrows():
         testing = {"shuffle": False} if row.split == "file_order" else {"seed": int(row.split[5:])}
         chosen = document.with_testing(**testing).with_settings(scaling="standard" if row.scale == "yes" else "none")
-        assert score(prepare(chosen)).confusion.counts.tolist() == counts(row, ["No", "Yes"])
+        assert score(prepare(chosen)).own.confusion.counts.tolist() == counts(row, ["No", "Yes"])
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from knn_desktop.controllers.query import QueryController
 from knn_desktop.controllers.rows import RowsController
 from knn_desktop.controllers.scores import ScoresController
 from knn_desktop.controllers.setup import SetupController
+from knn_desktop.controllers.shown_rows import ShownRowsController
 from knn_desktop.controllers.workspace import Workspace
 from knn_desktop.views.main_window import MainWindow
 
@@ -30,6 +31,7 @@ class Desktop:
             SetupController,
             QueryController,
             MapController,
+            ShownRowsController,
             ScoresController,
             RowsController,
             ExportController,

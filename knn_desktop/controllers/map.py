@@ -10,7 +10,7 @@ from knn_desktop.core.arrays import Floats
 from knn_desktop.model.chart import Chart, draw_chart, neighbour_outline
 from knn_desktop.model.document import COMPONENTS, Document
 from knn_desktop.model.map_words import caption, describe_place, describe_row
-from knn_desktop.model.split import LEFT_OUT, TEST, UNLABELLED
+from knn_desktop.model.split import LEFT_OUT, NEW, TEST, UNLABELLED
 from knn_desktop.model.study import Study
 from knn_desktop.model.viewport import Viewport, sharpening
 from knn_desktop.text import tr
@@ -108,12 +108,28 @@ class MapController(Controller):
 
     def _show_wrong(self) -> None:
         if self._chart and (evaluation := self.analysis.evaluation):
-            self._plot.wrong.show_dots(Dots.marks(evaluation.wrong_rows, self._chart.xs, self._chart.ys, Look.WRONG))
+            self._plot.wrong.show_dots(
+                Dots.marks(
+                    np.append(evaluation.own.wrong_rows, evaluation.new.wrong_rows),
+                    self._chart.xs,
+                    self._chart.ys,
+                    Look.WRONG,
+                )
+            )
+            roles, dots = evaluation.study.split.roles, self._plot.rows.dots
+            if dots and evaluation.complete and evaluation.study.split.counts[[UNLABELLED, NEW]].any():
+                # Rows that were given to be predicted wear their prediction.
+                labels = np.where(
+                    np.isin(roles[dots.rows], (UNLABELLED, NEW)), evaluation.votes.winners[dots.rows], dots.labels
+                )
+                self._plot.rows.show_dots(replace(dots, labels=labels))
 
     def _show_selection(self) -> None:
         rows, chart, document = self.workspace.selection, self._chart, self.workspace.document
         fits = chart and document and self.analysis.study and rows.tolist()[:2] != [document.query.picked_row]
-        self._plot.selected.show_dots(Dots.marks(rows, chart.xs, chart.ys, Look.SELECTED) if chart and fits else None)
+        self._plot.selected.show_dots(
+            Dots.marks(rows[rows < len(chart.xs)], chart.xs, chart.ys, Look.SELECTED) if chart and fits else None
+        )
 
     def _refresh_regions(self) -> None:
         chart, explanation = self._chart, self.analysis.explanation
@@ -187,13 +203,15 @@ class MapController(Controller):
 
 def _chart_and_dots(study: Study, axes: tuple[str, ...] | None) -> tuple[Chart, Dots]:
     chart, roles = draw_chart(study, axes), study.split.roles
-    looks = np.select([roles == TEST, roles == UNLABELLED], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(np.int8)
+    looks = np.select([roles == TEST, np.isin(roles, (UNLABELLED, NEW))], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(
+        np.int8
+    )
     return chart, Dots.of(np.flatnonzero(roles != LEFT_OUT), chart.xs, chart.ys, study.labels.codes, looks)
 
 
 def _other_keys(study: Study) -> list[Key]:
     counts = study.split.counts
     keys = [Key(tr("training row")), Key(tr("test row"), look=Look.HOLLOW)] if counts[TEST] else []
-    if counts[UNLABELLED]:
-        keys.append(Key(tr("no target"), look=Look.PALE))
+    if counts[NEW] or counts[UNLABELLED]:
+        keys.append(Key(tr("new row") if counts[NEW] else tr("no target"), look=Look.PALE))
     return [*keys, Key(tr("wrong"), look=Look.WRONG), Key(tr("query point"), look=Look.STAR)]

@@ -5,8 +5,10 @@ from PySide6.QtGui import QDesktopServices
 
 from knn_desktop.controllers.context import Controller
 from knn_desktop.controllers.error_log import log_error
-from knn_desktop.controllers.noticeboard import EVENT, REFUSAL, STUDY, TABLE
+from knn_desktop.controllers.noticeboard import EVENT, NEW_ROWS, REFUSAL, STUDY, TABLE
 from knn_desktop.model.document import Document
+from knn_desktop.model.evaluation import Evaluation
+from knn_desktop.model.new_notices import new_row_notices
 from knn_desktop.model.study import Study
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.text import tr
@@ -19,6 +21,7 @@ class MessageController(Controller):
         self._table: object = None
         self.workspace.changed.connect(self._show_table_notices)
         self.analysis.studied.connect(self._show_study_notices)
+        self.analysis.evaluated.connect(self._show_new_row_notices)
         self.analysis.refused.connect(self._show_refusal)
         self.jobs.progressed.connect(self.window.status.show_progress)
         self.jobs.failed.connect(self.report)
@@ -52,12 +55,19 @@ class MessageController(Controller):
         self.board.post(TABLE, [notice for notice in document.table.notices if _still_holds(notice, document)])
 
     def _show_study_notices(self, study: Study) -> None:
-        self.board.post(REFUSAL, [])
+        self.board.post(REFUSAL, [study.new_rows_problem] if study.new_rows_problem else [], "problem")
         self.board.post(STUDY, study.notices)
+        if not study.has_new_rows:
+            self.board.post(NEW_ROWS, new_row_notices(study, None))
+
+    def _show_new_row_notices(self, evaluation: Evaluation) -> None:
+        if evaluation.complete:
+            self.board.post(NEW_ROWS, new_row_notices(evaluation.study, evaluation))
 
     def _show_refusal(self, error: InputError) -> None:
         way_back = Remedy.UNDO if self.workspace.history.undo_name else None
         self.board.post(STUDY, [])
+        self.board.post(NEW_ROWS, [])
         self.board.post(REFUSAL, [error.notice if error.notice.remedy else Notice(str(error), way_back)], "problem")
 
     def _show_interruption(self, lanes: set[str]) -> None:

@@ -9,7 +9,7 @@ from knn_desktop.notices import Notice, Remedy
 from knn_desktop.views.notice_strip import NoticeStrip, Posted
 
 # From the top of the strip down. An event is the outcome of the last command; a refusal lasts until it is mended.
-EVENT, REFUSAL, STUDY, TABLE = _TOPICS = ("event", "refusal", "study", "table")
+EVENT, REFUSAL, NEW_ROWS, STUDY, TABLE = _TOPICS = ("event", "refusal", "new rows", "study", "table")
 
 
 class Noticeboard(QObject):

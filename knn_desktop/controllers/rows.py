@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 from knn_desktop.controllers.context import Controller
 from knn_desktop.core.arrays import Ints
 from knn_desktop.model.document import Document
-from knn_desktop.model.evaluation import Evaluation
 from knn_desktop.model.listing import Listing, gather
 from knn_desktop.notices import Remedy
 from knn_desktop.tables.formulas import guard_all
@@ -28,6 +27,7 @@ class RowsController(Controller):
         self.workspace.changed.connect(self._show_data)
         self.analysis.outdated.connect(self._predictions.outdate)
         self.analysis.evaluated.connect(self._show_predictions)
+        self.workspace.turned.connect(self._show_predictions)
         self.window.commands.copy.triggered.connect(self._copy)
         self.window.commands.deselect.triggered.connect(lambda: self.workspace.select(np.arange(0)))
         self.board.on(Remedy.SHOW_ROWS, self._reveal)
@@ -39,12 +39,15 @@ class RowsController(Controller):
                 feeder.forget_table()
             self._data.load(lambda: Listing.of_frame(document.table.frame))
 
-    def _show_predictions(self, evaluation: Evaluation) -> None:
-        if evaluation.complete:
-            self._predictions.load(lambda: Listing.of_predictions(evaluation))
+    def _show_predictions(self) -> None:
+        evaluation, new = self.analysis.evaluation, self.workspace.shows_new
+        if evaluation and evaluation.complete:
+            self._predictions.outdate()
+            self._predictions.load(lambda: Listing.of_predictions(evaluation, new))
 
     def _reveal(self, rows: Ints) -> None:
         self.window.centre.show_page(self.window.predictions_table)
+        self.workspace.show_new(False)
         self.workspace.select(rows)
 
     def _copy(self) -> None:
@@ -118,13 +121,15 @@ class _Feeder(QObject):
 
     def _show(self, source: object) -> None:
         if self.listing is not None and source is not self:
-            self.view.show_listing(self.listing, *gather(self._order, self._workspace.selection))
+            self.view.show_listing(
+                self.listing, *gather(self._order, self._workspace.selection - self.listing.first_row)
+            )
 
     def _select(self, rows: Ints) -> None:
         if self.listing is not None and len(rows) == 1:
-            self._workspace.pick(int(rows[0]), self)
+            self._workspace.pick(int(rows[0]) + self.listing.first_row, self)
         elif self.listing is not None:
-            self._workspace.select(rows, self)
+            self._workspace.select(rows + self.listing.first_row, self)
 
 
 def _as_shown(model: PlainModel) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 from knn_desktop.controllers.context import Controller
 from knn_desktop.model.document import Document
 from knn_desktop.model.examples import examples
-from knn_desktop.model.settings import BY_COLUMN
-from knn_desktop.model.split import IN_FOLD, LEFT_OUT, TEST, TRAIN, UNLABELLED
+from knn_desktop.model.settings import BY_COLUMN, FOLDS
+from knn_desktop.model.split import IN_FOLD, LEFT_OUT, NEW, TEST, TRAIN, UNLABELLED
 from knn_desktop.model.study import Study
 from knn_desktop.notices import Remedy
 from knn_desktop.tables.columns import kind_of
@@ -40,6 +40,7 @@ class SetupController(Controller):
         commands.drop_gaps.triggered.connect(lambda drop: self._set("gaps", "drop" if drop else "fill"))
         commands.show_history(None, None)
         self.board.on(Remedy.UNDO, lambda _: self.workspace.undo())
+        self.board.on(Remedy.CROSS_VALIDATE, lambda _: self._set_testing({"method": FOLDS}))
         self.board.on(Remedy.DROP_GAPS, lambda _: self._set("gaps", "drop"))
         self.board.on(Remedy.FILL_GAPS, lambda _: self._set("gaps", "fill"))
         self.board.on(Remedy.USE_SPLIT_COLUMN, lambda name: self._set_testing({"method": BY_COLUMN, "column": name}))
@@ -129,4 +130,6 @@ def _summary(study: Study) -> str:
     if counts[UNLABELLED]:
         parts.append(tr("{count:,} without a target", count=counts[UNLABELLED]))
     parts.append(tr("{count:,} left out", count=counts[LEFT_OUT]) if counts[LEFT_OUT] else tr("none left out"))
+    if counts[NEW]:
+        parts.append(tr_n("{n} new row", "{n} new rows", counts[NEW]))
     return " · ".join(parts)

@@ -17,11 +17,14 @@ class Workspace(QObject):
     changed = Signal(object)
     # Whoever made the selection, which is in `selection`.
     selected = Signal(object)
+    # `shows_new` has changed: whether the predictions and scores on show are those of the second file.
+    turned = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.history = History()
         self.selection: Ints = np.arange(0)
+        self.shows_new = False
 
     @property
     def document(self) -> Document | None:
@@ -46,6 +49,11 @@ class Workspace(QObject):
             self.selection = rows
             self.selected.emit(source)
 
+    def show_new(self, new: bool) -> None:
+        if new != self.shows_new:
+            self.shows_new = new
+            self.turned.emit()
+
     def pick(self, row: int, source: object = None) -> None:
         """Make a row the query point, and the selection."""
         self.edit(tr("pick a row"), lambda document: replace(document, query=Query(row)))
@@ -60,6 +68,6 @@ class Workspace(QObject):
             was_picked = before.query != self.document.query and self.selection.tolist()[:2] == [
                 before.query.picked_row
             ]
-            if was_picked or before.table is not self.document.table:
+            if was_picked or (before.table, before.new_rows) != (self.document.table, self.document.new_rows):
                 self.select(np.arange(0))
         self.changed.emit(self.document)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -62,6 +63,15 @@ class TrainingSet:
             columns, labels = take_rows(columns, self.twins.leaders), labels[self.twins.leaders]
         self.labels = labels
         self.search = Search(ruler.prepare(columns, training=True), ruler)
+
+    @cached_property
+    def far_beyond(self) -> float:
+        """Twice the distance within which 99% of the training rows have another, different row."""
+        points = self.search.points
+        sample = take_rows(points, np.arange(0, len(points), len(points) // 1000 + 1))
+        gaps = self.ruler.distances(self.search.nearest(sample, min(len(points), len(self.class_sizes) + 8))[1])
+        gaps = np.where(self.ruler.differ(np.zeros(1), gaps), gaps, np.inf).min(axis=1)
+        return 2 * float(np.quantile(gaps[gaps < np.inf], 0.99)) if (gaps < np.inf).any() else np.inf
 
     def points_of(self, rows: Ints) -> Ints:
         return self.twins.group_of_rows()[rows] if self.twins else rows

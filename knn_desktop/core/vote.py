@@ -30,7 +30,7 @@ class Votes:
             np.full(queries, np.nan),
         )
 
-    def take(self, queries: Ints) -> "Votes":
+    def take(self, queries: Ints | slice) -> "Votes":
         return Votes(
             self.winners[queries], self.shares[:, queries], self.decided[queries], self.nearest_distance[queries]
         )

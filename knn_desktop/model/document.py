@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from knn_desktop.model.new_rows import NewRows
 from knn_desktop.model.settings import BY_COLUMN, HOLD_OUT, Settings, Testing
+from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.table import Table
 
 # In place of two features' names: the first two principal components.
@@ -13,7 +15,10 @@ COMPONENTS = ()
 
 @dataclass(frozen=True)
 class Query:
-    """The point being explained: a row of the table or a typical point, with these `cells` changed."""
+    """The point being explained: a row or a typical point, with these `cells` changed.
+
+    Here and in all results, the rows of a second file are numbered on from those of the table.
+    """
 
     row: int | None = None
     cells: Mapping[str, Any] = field(default_factory=dict)
@@ -36,6 +41,7 @@ class Document:
     query: Query = field(default_factory=Query)
     # The features wished for on the map's axes, or COMPONENTS, or None for the first that suit.
     axes: tuple[str, ...] | None = None
+    new_rows: NewRows | None = None
     # The key of the example that this started as.
     example: str | None = None
 
@@ -46,7 +52,7 @@ class Document:
     @property
     def recipe(self) -> tuple[object, ...]:
         """All that the model and its scores depend on."""
-        return self.table, self.target, self.features, self.settings, self.testing
+        return self.table, self.target, self.features, self.settings, self.testing, self.new_rows
 
     @property
     def split_column(self) -> str | None:
@@ -60,6 +66,31 @@ class Document:
     def with_features(self, names: Iterable[str]) -> "Document":
         chosen = set(names)
         return replace(self, features=tuple(name for name in self.candidates if name in chosen))
+
+    def with_table(self, table: Table) -> "Document":
+        """The same set-up on a table that was read anew, as far as its columns allow."""
+        frame, old = table.frame, self.table
+        target = self.target if self.target in frame else table.target
+        newly_usable = [name for name in table.features if name not in old.features and name != old.target]
+        testing = (
+            self.testing
+            if self.split_column in (None, *table.split_columns)
+            else replace(self.testing, method=HOLD_OUT)
+        )
+        kept = {
+            name for name in old.frame.columns if name in frame and kind_of(frame[name]) == kind_of(old.frame[name])
+        }
+        query = Query(
+            self.query.row if len(frame) == len(old.frame) else None,
+            {name: cell for name, cell in self.query.cells.items() if name in kept},
+        )
+        dropped = [name for name in old.features if name not in table.features and name != table.target]
+        document = replace(self, table=table, target=target, testing=testing, query=query)
+        return document.with_features({*self.features, *newly_usable} - set(dropped))
+
+    def with_new_rows(self, new_rows: NewRows | None) -> "Document":
+        on_new_row = self.query.row is not None and self.query.row >= len(self.table.frame)
+        return replace(self, new_rows=new_rows, query=Query() if on_new_row else self.query)
 
     def with_target(self, target: str) -> "Document":
         testing = replace(self.testing, method=HOLD_OUT) if target == self.split_column else self.testing

@@ -22,6 +22,10 @@ class Coded:
     had_gap: Flags
     has_unseen: Flags
 
+    def followed_by(self, more: "Coded") -> "Coded":
+        values = np.hstack([self.values.T, more.values.T]).T
+        return Coded(values, np.append(self.had_gap, more.had_gap), np.append(self.has_unseen, more.has_unseen))
+
 
 class Encoding:
     def __init__(self, frame: pd.DataFrame, names: Sequence[str], rows: Ints | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from knn_desktop.core.scores import Confusion
 from knn_desktop.core.vote import Votes
 from knn_desktop.model.encoding import Coded
 from knn_desktop.model.fitted import Model
-from knn_desktop.model.marks import as_notes, mark_rows
-from knn_desktop.model.split import IN_FOLD, ROLE_WORDS, TRAIN, UNLABELLED
+from knn_desktop.model.labels import MISSING
+from knn_desktop.model.marks import FAR, as_notes, mark_rows
+from knn_desktop.model.split import IN_FOLD, NEW, ROLE_WORDS, TRAIN, UNLABELLED
 from knn_desktop.model.study import Study
 from knn_desktop.progress import stage
 
@@ -30,6 +32,31 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
+class Tally:
+    """Rows whose class is known, against what was predicted for them."""
+
+    rows: Ints
+    actual: Ints
+    predicted: Ints
+    classes: list[Any]
+    # The simple guess: the largest class in training.
+    guess: int
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.actual, self.predicted, len(self.classes))
+
+    @cached_property
+    def wrong_rows(self) -> Ints:
+        return self.rows.compress(self.actual != self.predicted)
+
+    def rows_in_cell(self, actual: int | None, predicted: int | None) -> Ints:
+        """The rows in one cell of the confusion matrix, or with None in a whole row or column of it."""
+        in_row = self.actual == (self.actual if actual is None else actual)
+        return self.rows.compress(in_row & (self.predicted == (self.predicted if predicted is None else predicted)))
+
+
+@dataclass(frozen=True, eq=False)
 class Evaluation:
     study: Study
     votes: Votes
@@ -38,43 +65,42 @@ class Evaluation:
     complete: bool = False
 
     @cached_property
-    def scored_rows(self) -> Ints:
-        return self.study.split.scored_rows
+    def own(self) -> Tally:
+        """The score on the table's test rows or folds."""
+        return self._tally(self.study.split.scored_rows, len(self.study.model.classes))
 
     @cached_property
-    def confusion(self) -> Confusion:
-        rows = self.scored_rows
-        return Confusion.of(self.study.labels.codes[rows], self.votes.winners[rows], len(self.study.model.classes))
+    def new(self) -> Tally:
+        """The score on the second file, which has no rows until the evaluation is complete."""
+        known = (self.study.split.roles == NEW) & (self.study.labels.codes >= 0) & (self.votes.winners >= 0)
+        return self._tally(np.flatnonzero(known), len(self.study.classes))
 
-    @cached_property
-    def wrong_rows(self) -> Ints:
-        return self.scored_rows.compress(
-            self.study.labels.codes[self.scored_rows] != self.votes.winners[self.scored_rows]
+    def as_columns(self, new: bool = False) -> pd.DataFrame:
+        """What the Predictions table shows and an export adds, for the table or for the second file."""
+        study, rows = self.study, self.study.rows(new)
+        split, votes = study.split, self.votes.take(rows)
+        columns = study.model.spell_out(votes)
+        if not new and split.folds is None:
+            columns.insert(0, "split", pd.Series(pd.Categorical.from_codes(split.roles[rows], pd.Index(ROLE_WORDS))))
+        elif not new and split.folds is not None:
+            columns.insert(
+                0, "fold", pd.Series(split.folds[rows] + 1, dtype="Int64").where(split.roles[rows] == IN_FOLD)
+            )
+        if not new or study.scores_new_rows:
+            columns["correct"] = verdicts(study.labels.codes[rows], votes.winners)
+        columns["note"] = as_notes(self.marks[rows])
+        return columns
+
+    def _tally(self, rows: Ints, class_count: int) -> Tally:
+        guess = int(self.study.model.training.class_sizes.argmax())
+        return Tally(
+            rows, self.study.labels.codes[rows], self.votes.winners[rows], self.study.classes[:class_count], guess
         )
 
-    @property
-    def largest_class(self) -> int:
-        return int(self.study.model.training.class_sizes.argmax())
 
-    def rows_in_cell(self, actual: int | None, predicted: int | None) -> Ints:
-        """The scored rows in one cell of the confusion matrix, or with None in a whole row or column of it."""
-        rows = self.scored_rows
-        if actual is not None:
-            rows = rows[self.study.labels.codes[rows] == actual]
-        return rows if predicted is None else rows[self.votes.winners[rows] == predicted]
-
-    def as_columns(self) -> pd.DataFrame:
-        """What the Predictions table shows and an export adds, a row for each row of the table."""
-        split, actual = self.study.split, self.study.labels.codes
-        if split.folds is None:
-            part = pd.Series(pd.Categorical.from_codes(split.roles, pd.Index(ROLE_WORDS)), name="split")
-        else:
-            part = pd.Series(split.folds + 1, dtype="Int64", name="fold").where(split.roles == IN_FOLD)
-        columns = pd.concat([part, self.study.model.spell_out(self.votes)], axis=1)
-        verdicts = np.where((actual < 0) | (self.votes.winners < 0), -1, actual == self.votes.winners)
-        columns["correct"] = pd.Categorical.from_codes(verdicts, pd.Index(["no", "yes"]))
-        columns["note"] = as_notes(self.marks)
-        return columns
+def verdicts(actual: Ints, predicted: Ints) -> "pd.Categorical[str]":
+    codes = np.where((actual == MISSING) | (predicted == MISSING), MISSING, actual == predicted)
+    return pd.Categorical.from_codes(codes, pd.Index(["no", "yes"]))
 
 
 def score(study: Study) -> Evaluation:
@@ -91,7 +117,12 @@ def complete(scored: Evaluation) -> Evaluation:
         return scored
     rows = np.arange(len(scored.marks))
     evaluation = replace(scored, votes=scored.votes.take(rows), marks=scored.marks.copy(), complete=True)
-    _predict(evaluation, rows[np.isin(scored.study.split.roles, (TRAIN, UNLABELLED))])
+    _predict(evaluation, rows[np.isin(scored.study.split.roles, (TRAIN, UNLABELLED, NEW))])
+    if scored.study.has_new_rows:
+        new = scored.study.rows(new=True)
+        evaluation.marks[new] |= (
+            evaluation.votes.nearest_distance[new] > scored.study.model.training.far_beyond
+        ) * np.uint8(FAR)
     return evaluation
 
 

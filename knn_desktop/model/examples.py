@@ -37,7 +37,7 @@ class Example:
             Testing(**self.testing),
             Query(None if self.row is None else self.row - 1, self.query),
             None if self.axes is None else tuple(self.axes),
-            self.key,
+            example=self.key,
         ).with_features(self.features or table.features)
 
 

@@ -65,9 +65,9 @@ class Explanation:
             return ""
         split, actual = self.study.split, self.study.labels.codes[row]
         if actual < 0:
-            text = tr("Row {row} has no class of its own.", row=row + 1)
+            text = tr("This is {row}, whose class is not known.", row=self.study.row_name(row).lower())
         else:
-            text = tr("Row {row} is really {label}.", row=row + 1, label=self.model.classes[actual])
+            text = tr("{row} is really {label}.", row=self.study.row_name(row), label=self.study.classes[actual])
         how = {
             TRAIN: tr("It is a training row, so it is its own neighbour."),
             TEST: tr("It was held out for testing."),
@@ -135,6 +135,8 @@ def query_values(study: Study, query: Query) -> Floats:
 
 
 def explain(study: Study, query: Query) -> Explanation:
+    if query.row is not None and query.row >= len(study.split.roles):
+        query = Query(None, query.cells)
     values = query_values(study, query)
     model, point, own_row = study.model, values[None, :], None
     if query.picked_row is not None:

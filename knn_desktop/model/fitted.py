@@ -19,9 +19,11 @@ from knn_desktop.model.encoding import Coded, Encoding, require_columns, rows_wi
 from knn_desktop.model.features import LARGEST
 from knn_desktop.model.labels import Labels, class_labels
 from knn_desktop.model.marks import as_notes, mark_rows
+from knn_desktop.model.new_rows import NewRows
 from knn_desktop.model.plane import Axis, Plane
 from knn_desktop.model.settings import Settings
-from knn_desktop.notices import InputError, Notice
+from knn_desktop.notices import InputError, Notice, Remedy
+from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.options import NUMBER
 from knn_desktop.text import listed, quoted, tr, tr_n
 
@@ -43,7 +45,9 @@ class Model:
         """Learn from `rows` of the frame, given in rising order. `labels` covers the whole frame."""
         _check_k(settings.k, len(rows))
         self.target = target
+        self.target_kind = kind_of(frame[target])
         self.features = list(features)
+        self.columns = list(frame.columns)
         self.settings = settings
         self.levels = labels.levels
         self.classes: list[Any] = labels.levels.tolist()
@@ -102,7 +106,7 @@ class Model:
         votes = self.vote_on(coded)
         result = self.spell_out(votes)
         if notes:
-            result["note"] = as_notes(mark_rows(coded, votes))
+            result["note"] = self.notes(coded, votes)
         result.index = frame.index
         return result
 
@@ -134,6 +138,21 @@ class Model:
 
     def vote_on(self, coded: Coded, own_rows: Ints | None = None) -> Votes:
         return classify(self.training, self.rule, self.encoding.expand(coded.values), own_rows)
+
+    def read_new(self, new: NewRows) -> Coded:
+        frame = new.features(self.features)
+        for feature in self.encoding.features:
+            if len(frame) > 1 and not feature.is_empty and frame[feature.name].isna().all():
+                text = tr(
+                    "{name} in {file} holds nothing that the model can use.",
+                    name=quoted(new.columns[feature.name]),
+                    file=quoted(new.table.origin.name),
+                )
+                raise InputError(text, Remedy.MATCH_COLUMNS)
+        return self.encoding.read(frame)
+
+    def notes(self, coded: Coded, votes: Votes) -> "pd.Categorical[Any]":
+        return as_notes(mark_rows(coded, votes, self.training.far_beyond))
 
     def spell_out(self, votes: Votes) -> pd.DataFrame:
         everyone = len(votes.winners) == 0 or votes.winners.min() >= 0

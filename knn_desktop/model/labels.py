@@ -1,5 +1,6 @@
 """Columns of labels, as sorted levels and a code per row."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,9 +55,18 @@ class Labels:
         ]
         return np.array([*recode, MISSING])[self.codes]
 
+    def followed_by(self, more: "Labels") -> "Labels":
+        """These rows and then those of `more`, whose unknown labels become further levels."""
+        known = Labels(np.arange(len(more.levels)), more.levels).among(self.levels)
+        strangers = more.levels[known == UNSEEN][:MOST_CLASSES]
+        levels = self.levels.astype(object).append(strangers.astype(object))
+        # Past the limit on classes, the last one stands for all that are left.
+        codes = np.where((codes := more.among(levels)) == UNSEEN, len(levels) - 1, codes)
+        return Labels(np.append(self.codes, codes).astype(np.int16), levels)
+
 
 def loosely(name: object) -> str:
-    return " ".join(str(name).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", str(name)).split()).casefold()
 
 
 def class_labels(target: "pd.Series[Any]", task: str | None) -> Labels:

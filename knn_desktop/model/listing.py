@@ -21,23 +21,36 @@ class Listing:
     classes: dict[int, Ints] = field(default_factory=dict)
     alerts: dict[int, Flags] = field(default_factory=dict)
     shares: range = range(0)
+    # The number of its first row among all rows, which for a second file is not 0.
+    first_row: int = 0
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame) -> "Listing":
         return cls([column for _, column in frame.items()])
 
     @classmethod
-    def of_predictions(cls, evaluation: Evaluation) -> "Listing":
-        study, ours = evaluation.study, evaluation.as_columns()
-        frame = study.document.table.frame
-        shares = [ours[name] for name in ours.columns if name.startswith("share_")]
-        leading = [ours[ours.columns[0]], frame[study.document.target], ours["predicted"], ours["correct"]]
-        return cls(
-            [*leading, *shares, ours["note"], *(frame[name] for name in study.model.features)],
-            classes={1: study.labels.codes, 2: evaluation.votes.winners},
-            alerts={3: (ours["correct"] == "no").to_numpy()},
-            shares=range(len(leading), len(leading) + len(shares)),
-        )
+    def of_predictions(cls, evaluation: Evaluation, new: bool) -> "Listing":
+        study, ours = evaluation.study, evaluation.as_columns(new)
+        document, rows, frame = study.document, study.rows(new), study.table(new).frame
+        names = document.new_rows.columns if new and document.new_rows else {name: name for name in frame.columns}
+        columns, classes, alerts = [] if new else [ours[ours.columns[0]]], {}, {}
+        if "correct" in ours:
+            classes[len(columns)] = study.labels.codes[rows]
+            columns.append(frame[names[document.target]])
+        classes[len(columns)] = evaluation.votes.winners[rows]
+        columns.append(ours["predicted"])
+        if "correct" in ours:
+            alerts[len(columns)] = (ours["correct"] == "no").to_numpy()
+            columns.append(ours["correct"])
+        shares = range(len(columns), len(columns) + len(study.model.classes))
+        columns += [ours[name] for name in ours.columns if name.startswith("share_")] + [ours["note"]]
+        # The Data tab has the table's other columns, but not the second file's.
+        columns += [
+            frame[name]
+            for name in (frame.columns if new else study.model.features)
+            if name != names.get(document.target)
+        ]
+        return cls(columns, classes, alerts, shares, rows.start)
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -61,7 +74,7 @@ class Listing:
 def gather(order: Ints, selected: Ints) -> tuple[Ints, range]:
     """The order with the selected rows in one run, and the lines of that run. Scattered rows come to the top."""
     marked = np.zeros(len(order), dtype=bool)
-    marked[selected] = True
+    marked[selected[(selected >= 0) & (selected < len(order))]] = True
     lines = np.flatnonzero(marked[order])
     if not len(lines):
         return order, range(0)

@@ -21,12 +21,10 @@ def caption(chart: Chart) -> str:
 
 
 def describe_row(study: Study, evaluation: Evaluation | None, chart: Chart, row: int) -> str:
-    classes, actual = study.model.classes, study.labels.codes[row]
+    classes, actual = study.classes, study.labels.codes[row]
     role = {TRAIN: tr("training row"), TEST: tr("test row")}.get(int(study.split.roles[row]))
     lines = [
-        " · ".join(
-            filter(None, [tr("Row {row}", row=row + 1), str(classes[actual]) if actual >= 0 else tr("no target"), role])
-        )
+        " · ".join(filter(None, [study.row_name(row), str(classes[actual]) if actual >= 0 else tr("no target"), role]))
     ]
     for name in chart.axes:
         position = study.model.position_of(name)

@@ -9,13 +9,14 @@ from knn_desktop.core.arrays import Ints
 from knn_desktop.core.vote import CLEAR, Votes
 from knn_desktop.model.encoding import Coded
 
-GAP, UNSEEN_LEVEL, TIE = 1, 2, 4
+GAP, UNSEEN_LEVEL, TIE, FAR = 1, 2, 4, 8
 # Exports carry these words in every language.
-WORDS = {GAP: "gap filled", UNSEEN_LEVEL: "unseen category", TIE: "tied vote"}
+WORDS = {GAP: "gap filled", UNSEEN_LEVEL: "unseen category", TIE: "tied vote", FAR: "far from the training rows"}
 
 
-def mark_rows(coded: Coded, votes: Votes) -> Ints:
+def mark_rows(coded: Coded, votes: Votes, far_beyond: float = np.inf) -> Ints:
     marks = coded.had_gap * GAP + coded.has_unseen * UNSEEN_LEVEL + (votes.decided != CLEAR) * TIE
+    marks += (votes.nearest_distance > far_beyond) * FAR
     return np.asarray(marks, dtype=np.uint8)
 
 

@@ -15,8 +15,8 @@ from knn_desktop.tables.roles import TEST_WORDS, TRAIN_WORDS
 from knn_desktop.text import quoted, tr
 
 # A row in a fold both trains the model and is scored, by a model that lacks its fold.
-TRAIN, TEST, IN_FOLD, UNLABELLED, LEFT_OUT = range(5)
-ROLE_WORDS = ["train", "test", "fold", "unlabelled", "left out"]
+TRAIN, TEST, IN_FOLD, UNLABELLED, LEFT_OUT, NEW = range(6)
+ROLE_WORDS = ["train", "test", "fold", "unlabelled", "left out", "new"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Split:
     @property
     def scored_rows(self) -> Ints:
         return np.flatnonzero((self.roles == TEST) | (self.roles == IN_FOLD))
+
+    def with_new_rows(self, count: int) -> "Split":
+        folds = None if self.folds is None else np.append(self.folds, np.full(count, -1))
+        return Split(np.append(self.roles, np.full(count, NEW, dtype=np.int8)), folds, self.leaves_one_out)
 
     @property
     def largest_k(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from knn_desktop.core.arrays import Ints
 from knn_desktop.model.document import Document
 from knn_desktop.model.encoding import Coded, rows_with_gaps
 from knn_desktop.model.fitted import Model, checked_features, usable_rows
-from knn_desktop.model.labels import Labels, class_labels
+from knn_desktop.model.labels import MISSING, Labels, class_labels
+from knn_desktop.model.new_rows import NewRows
 from knn_desktop.model.split import LEFT_OUT, Split, split_rows
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.roles import unlabelled_notices
+from knn_desktop.tables.table import Table
 from knn_desktop.text import quoted, tr, tr_n
 
 # The models of the folds are kept for the next K, as long as they hold no more numbers than this together.
@@ -28,10 +31,37 @@ class Study:
     split: Split
     largest_k: int
     model: Model
-    # Every row of the table, as the model reads it.
+    # Every row as the model reads it: those of the table, then those of the second file.
     coded: Coded
     data_notices: list[Notice]
     _fold_model: Callable[[int], Model]
+    # Why the second file cannot be predicted.
+    new_rows_problem: Notice | None = None
+
+    @property
+    def classes(self) -> list[Any]:
+        """The model's classes, then any that only the second file has."""
+        return self.labels.levels.tolist()
+
+    @property
+    def has_new_rows(self) -> bool:
+        return len(self.split.roles) > len(self.document.table.frame)
+
+    @property
+    def scores_new_rows(self) -> bool:
+        return bool((self.labels.codes[self.rows(new=True)] >= 0).any())
+
+    def rows(self, new: bool) -> slice:
+        """The rows of the second file, or those of the table."""
+        own = len(self.document.table.frame)
+        return slice(own, len(self.split.roles)) if new else slice(0, own)
+
+    def table(self, new: bool) -> Table:
+        return self.document.new_rows.table if new and self.document.new_rows else self.document.table
+
+    def row_name(self, row: int) -> str:
+        own = len(self.document.table.frame)
+        return tr("Row {row}", row=row + 1) if row < own else tr("New row {row}", row=row - own + 1)
 
     @property
     def notices(self) -> list[Notice]:
@@ -56,6 +86,10 @@ def prepare(document: Document, previous: Study | None = None) -> Study:
         return replace(previous, document=document, model=previous.model.with_vote(settings))
 
     frame = document.table.frame
+    if frame.shape[1] < 2:
+        raise InputError(
+            tr("The table has only one column. If it should have more, choose its separator."), Remedy.IMPORT_OPTIONS
+        )
     labels = class_labels(frame[document.target], document.settings.task)
     if not document.features:
         raise InputError(
@@ -81,11 +115,34 @@ def prepare(document: Document, previous: Study | None = None) -> Study:
     lines = document.table.grid.lines
     notices = [*model.notices, *_gap_notices(document, split), *unlabelled_notices(frame[document.target], lines)]
     coded = model.coded if len(model.rows) == len(frame) else model.encoding.read(frame)
-    return Study(document, labels, split, largest_k, model, coded, notices, fold_model)
+    study = Study(document, labels, split, largest_k, model, coded, notices, fold_model)
+    return _with_new_rows(study, document.new_rows) if document.new_rows else study
+
+
+def _with_new_rows(study: Study, new: NewRows) -> Study:
+    try:
+        coded = study.model.read_new(new)
+    except InputError as error:
+        return replace(study, new_rows_problem=error.notice)
+    count, actual = len(coded.values), new.target(study.document.target)
+    labels = Labels(np.full(count, MISSING), study.labels.levels[:0]) if actual is None else Labels.of(actual)
+    return replace(
+        study,
+        labels=study.labels.followed_by(labels),
+        split=study.split.with_new_rows(count),
+        coded=study.coded.followed_by(coded),
+    )
 
 
 def _space(document: Document) -> tuple[object, ...]:
-    return document.table, document.target, document.features, document.settings.space, document.testing
+    return (
+        document.table,
+        document.target,
+        document.features,
+        document.settings.space,
+        document.testing,
+        document.new_rows,
+    )
 
 
 def _gap_notices(document: Document, split: Split) -> list[Notice]:

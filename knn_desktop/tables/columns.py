@@ -1,6 +1,8 @@
 """Gives a column of text its type and its values, and says what that took."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +14,6 @@ from numpy.typing import NDArray
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.dates import is_date, parse_dates
-from knn_desktop.tables.formulas import unguard
 from knn_desktop.tables.grid import Cells, Numbers, Positions
 from knn_desktop.tables.numbers import CODE, EMPTY, NO_NUMBER, SPREADSHEET_ERROR, is_number, other_mark, parse_number
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT, ColumnType, ImportOptions
@@ -22,6 +23,7 @@ Marks = NDArray[np.bool_]
 
 # A column is numbers or dates with a few slips if this share of its cells are.
 MOSTLY = 0.8
+_WITH_UNIT = re.compile(r"(?P<number>[-+]?[0-9][0-9., \u00a0]*?) ?(?P<unit>(?:[^\W\d_]|°)[^\d\s]{0,7})")
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
@@ -57,8 +59,10 @@ class ColumnReader:
     notices: list[Notice] = field(default_factory=list)
 
     def read(self, name: str, cells: Cells, wanted: ColumnType | None) -> Any:
-        texts = [unguard(text).strip() for text in cells.texts]
+        texts = [text.strip() for text in cells.texts]
         cells = Cells(cells.codes, ["" if text in EMPTY else text for text in texts], cells.stored)
+        if wanted in (None, NUMBER):
+            cells = self._without_unit(name, cells, certain=wanted == NUMBER)
         if wanted is None:
             return self._guessed(name, cells)
         if wanted == NUMBER:
@@ -71,6 +75,21 @@ class ColumnReader:
         if wanted == CATEGORY:
             return labels
         return _ordered(name, labels, sorted(labels.categories, key=natural_order) if wanted == ORDERED else wanted)
+
+    def _without_unit(self, name: str, cells: Cells, *, certain: bool) -> Cells:
+        """39.1 mm and 40 mm are numbers. A few values such as 3A and 4A may well be labels."""
+        given = [text for text in cells.texts[:300] if text not in NO_NUMBER]
+        units = Counter(
+            found["unit"] for text in given if (found := _WITH_UNIT.fullmatch(text)) and is_number(found["number"])
+        )
+        if len(units) != 1 or units.total() * 2 < len(given) or any(map(is_date, given)):
+            return cells
+        (unit,) = units
+        if is_number(f"1{unit}") or not (certain or len(given) > 10):
+            return cells
+        text = tr("{name} is read as numbers, without the unit {unit}.", name=quoted(name), unit=quoted(unit))
+        self.notices.append(Notice(text, Remedy.IMPORT_OPTIONS))
+        return Cells(cells.codes, [text.removesuffix(unit).rstrip() for text in cells.texts], cells.stored)
 
     def _guessed(self, name: str, cells: Cells) -> Any:
         counts = cells.counts
@@ -162,7 +181,9 @@ class ColumnReader:
             "{n} cell in {name} is a spreadsheet error (line {line}: {text}), and is treated as missing.",
             "{n} cells in {name} are spreadsheet errors (line {line}: {text}), and are treated as missing.",
         )
-        labels = ["" if error else text for text, error in zip(cells.texts, errors, strict=True)]
+        labels = [
+            "" if error else unicodedata.normalize("NFC", text) for text, error in zip(cells.texts, errors, strict=True)
+        ]
         if not self.options.keep_case:
             merged = _merge_case(labels, cells.counts)
             self._report(

@@ -13,6 +13,7 @@ import numpy as np
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables import limits
 from knn_desktop.tables.declarations import is_arff, read_arff_header, read_orange_header
+from knn_desktop.tables.formulas import unguard
 from knn_desktop.tables.grid import SAMPLE_ROWS, Declared
 from knn_desktop.tables.layout import Row, count_footer, find_layout, usual_width
 from knn_desktop.tables.options import NO_HEADER, ImportOptions
@@ -70,7 +71,7 @@ def open_text(data: bytes, options: ImportOptions) -> TextGrid:
         raise InputError(tr("No row has as many fields as the header."), Remedy.IMPORT_OPTIONS)
     lines = np.concatenate([block.lines for block in blocks])
     return TextGrid(
-        names=start.names,
+        names=list(map(unguard, start.names)),
         lines=lines,
         sample=[row.cells for row in start.body if len(row.cells) == start.shape.width and row.line <= lines[-1]],
         used=replace(options, encoding=encoding, separator=start.syntax.separator, header=start.header_line),
@@ -92,8 +93,8 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     del text
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     # Excel for the Mac ends lines with a return alone, and a text-mode writer on Windows may double it.
-    if re.match(rb"[^\r\n]*+\r(?!\n)", data):
-        data = re.sub(rb"\r+\n|\r", b"\n", data)
+    if re.search(rb"\r(?!\n)", data):
+        data = re.sub(rb'("[^"]*")|\r+\n?', lambda found: found[1] or b"\n", data)
     return data if data.endswith(b"\n") else data + b"\n", encoding
 
 

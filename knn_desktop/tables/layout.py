@@ -60,10 +60,17 @@ def find_layout(rows: Sequence[Row], header_line: int | None) -> Layout:
         )
         notices.append(Notice(text, Remedy.IMPORT_OPTIONS))
     if not has_header:
-        notices.append(
-            Notice(tr("The file has no header, so its columns are called V1, V2 and so on."), Remedy.IMPORT_OPTIONS)
-        )
-    return Layout(rows[start] if has_header else None, rows[start + has_header :], notices)
+        notices.append(no_header_notice())
+    body = rows[start + has_header :]
+    if has_header and _names_units(body[0], body[1:]):
+        text = tr("Line {line} holds units, not data, and was skipped.", line=body[0].line)
+        notices.append(Notice(text))
+        body = body[1:]
+    return Layout(rows[start] if has_header else None, body, notices)
+
+
+def no_header_notice() -> Notice:
+    return Notice(tr("The file has no header, so its columns are called V1, V2 and so on."), Remedy.IMPORT_OPTIONS)
 
 
 def count_footer(last_rows: Sequence[Row], body: Sequence[Row]) -> tuple[int, list[Notice]]:
@@ -121,7 +128,25 @@ def _guess_start(rows: list[Row]) -> tuple[int, bool]:
     if not above:
         return 0, True
     # Of several rows of text, the header is the one that names the most columns, and of those the lowest.
+    if len(above) > 1 and len(rows[above[-2]].filled) == width and _names_units(rows[above[-1]], rows[above[-1] + 1 :]):
+        above.pop()
     return max(above, key=lambda i: (abs(len(rows[i].cells) - width) <= 1, min(len(rows[i].filled), width), i)), True
+
+
+def _names_units(row: Row, below: list[Row]) -> bool:
+    """Whether a row has only short words such as "mm" or "(kg)", at least two of them above columns of values."""
+    below = [other for other in below[:30] if len(other.cells) == len(row.cells)]
+    if any(_is_value(cell) or (len(cell) > 6 and cell[0] not in "([") for cell in row.filled):
+        return False
+    words = [
+        column
+        for column, cell in enumerate(row.cells)
+        if cell.strip() not in NO_NUMBER and not _is_mistyped(cell.strip())
+    ]
+    valued = [column for column in words if _holds_values([other.cells[column].strip() for other in below])]
+    # Names too can be short, but they are distinct, bare, and given for every column.
+    unlike_names = len(set(row.filled) - NO_NUMBER) < len(row.cells) or any(cell[0] in "([" for cell in row.filled)
+    return len(valued) >= 2 and unlike_names
 
 
 def _is_data(row: Row, below: list[Row], valued: list[int], width: int) -> bool:
@@ -132,13 +157,10 @@ def _is_data(row: Row, below: list[Row], valued: list[int], width: int) -> bool:
             and not _counts_up(row.filled)
             and len(cells) * 2 > width
         )
-    others = [other for other in below if len(other.cells) == width and other.cells != row.cells] or below
+    # Among numbers, a copy of this very row is more likely a repeated header than proof that it is data.
+    others = [other for other in below if len(other.cells) == width and not (valued and other.cells == row.cells)]
     recurring = [
-        any(
-            other.cells[column].strip().casefold() == cells[column].casefold()
-            for other in others
-            if len(other.cells) == width
-        )
+        any(other.cells[column].strip().casefold() == cells[column].casefold() for other in others)
         for column in range(width)
         if column not in valued and cells[column]
     ]

@@ -13,7 +13,6 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import stage
 from knn_desktop.tables.columns import ColumnReader, kind_of, whole_if_possible
 from knn_desktop.tables.delimited import open_text
-from knn_desktop.tables.formulas import unguard
 from knn_desktop.tables.grid import Cells, Grid, Numbers
 from knn_desktop.tables.numbers import NO_NUMBER, NumberStyle, parse_number, settle_style
 from knn_desktop.tables.options import NUMBER, ColumnType, ImportOptions
@@ -22,8 +21,8 @@ from knn_desktop.tables.table import Origin, Table
 from knn_desktop.tables.workbook import is_workbook, open_workbook
 from knn_desktop.text import listed, quoted, tr, tr_n
 
-# Given a file's column names and whether it has a header, says which types the columns must have.
-TypeChooser = Callable[[list[str], bool], Mapping[str, ColumnType]]
+# Given a file's column names and its cells, says which types the columns must have.
+TypeChooser = Callable[[list[str], Grid], Mapping[str, ColumnType]]
 
 
 def read_table(
@@ -54,7 +53,7 @@ def load(origin: Origin, options: ImportOptions, choose_types: TypeChooser | Non
         grid = _open(origin.read_bytes(), options)
     names, renamed = _unique_names(grid.names)
     types = {names[position]: kind for position, kind in grid.declared.types.items()}
-    types |= {**(choose_types(names, any(grid.names)) if choose_types else {}), **options.types}
+    types |= {**(choose_types(names, grid) if choose_types else {}), **options.types}
     with _naming(origin), stage(0.35, 1):
         columns, decimal, notices = _read_columns(grid, names, types)
 
@@ -151,7 +150,7 @@ def _marked_cells(column: Numbers | Cells) -> list[str]:
 
 def _unique_names(given: list[str]) -> tuple[list[str], list[int]]:
     """A distinct name for each column, and the positions of those that a header left empty or repeated."""
-    names = [unguard(name).strip() for name in given]
+    names = [name.strip() for name in given]
     taken, seen, renamed = set(names), {""}, []
     for position, name in enumerate(names):
         if name in seen:

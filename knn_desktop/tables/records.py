@@ -18,7 +18,7 @@ from knn_desktop.tables.layout import Row
 from knn_desktop.text import tr, tr_n
 
 BLOCK_BYTES = 2_000_000
-_NEWLINE, _RETURN, _QUOTE = b'\n\r"'
+_NEWLINE, _QUOTE = b'\n"'
 
 # A cell may be as long as a file. The default of 128 kB is less than some free text needs.
 csv.field_size_limit(2**30)
@@ -32,7 +32,7 @@ class Syntax:
     comment: str | None = None
 
     def rows(self, data: bytes | memoryview, first_line: int) -> Iterator[Row]:
-        lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+        lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="\n")
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
         if self.comment:
@@ -45,9 +45,12 @@ class Syntax:
             skipinitialspace=self.skips_spaces(data),
         )
         line = first_line
-        for cells in reader:
-            yield Row(line, cells)
-            line = first_line + reader.line_num
+        try:
+            for cells in reader:
+                yield Row(line, cells)
+                line = first_line + reader.line_num
+        except csv.Error:
+            raise InputError(tr("Line {line} has a stray quotation mark or line break.", line=line)) from None
 
     def skips_spaces(self, data: bytes | memoryview) -> bool:
         """Spaces belong to their cell, unless they pad the columns or stand before an opening quote."""
@@ -114,8 +117,6 @@ def _checked(data: memoryview, separator: str, width: int) -> tuple[Block, int] 
     is_separator, is_quote = text == ord(separator), text == _QUOTE
     breaks = np.flatnonzero(text == _NEWLINE)
     ending = np.arange(len(breaks))
-    if np.count_nonzero(text == _RETURN) != np.count_nonzero(text[breaks - 1] == _RETURN):
-        return None
     if is_quote.any():
         inside = np.logical_xor.accumulate(is_quote)
         if (

@@ -16,11 +16,11 @@ from knn_desktop.text import tr
 
 @dataclass(frozen=True)
 class Origin:
-    """A file, or text from the clipboard."""
+    """A file, or `data` that has no file, such as a pasted table."""
 
     name: str
     path: Path | None = None
-    pasted: str = field(default="", repr=False)
+    data: bytes = field(default=b"", repr=False)
 
     @classmethod
     def file(cls, path: str | Path) -> "Origin":
@@ -28,7 +28,7 @@ class Origin:
 
     def read_bytes(self) -> bytes:
         if self.path is None:
-            return self.pasted.encode("utf-8-sig", errors="replace")
+            return self.data
         if self.path.is_dir():
             raise InputError(tr("It is a folder, not a file."))
         try:

@@ -89,7 +89,7 @@ class TextGrid(Grid):
                 found[position] = values.astype(np.int64)
         for position, parts in pieces.items():
             cells = _joined([parts[index] for index in sorted(parts)])
-            texts = cells.texts
+            texts = list(map(unguard, cells.texts))
             if thousands and mark:
                 texts = [text.replace(_MISPLACED, thousands).replace(mark, thousands) for text in texts]
             if self.written_by_r:

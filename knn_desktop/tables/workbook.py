@@ -3,7 +3,9 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,20 +48,15 @@ def cell_text(value: object, decimal: str = ".") -> str:
     return number_text(value, decimal) if isinstance(value, float) else str(value)
 
 
+def sheet_names(data: bytes) -> list[str]:
+    with _opened(data) as book:
+        return _worksheets(book)
+
+
 def open_workbook(data: bytes, options: ImportOptions) -> SheetGrid:
-    try:
-        if data.startswith(_ZIP):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    with _opened(data) as book:
+        names = _worksheets(book)
         sheet = _choose_sheet(book, names, options.sheet)
-    except (CalamineError, zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError):
-        raise InputError(
-            tr(
-                "The file is not a workbook that can be opened. "
-                "It may be damaged, protected by a password, or another kind of file."
-            )
-        ) from None
     limits.check_shape(sheet.height, sheet.width)
 
     rows, lines = _filled_rows(sheet)
@@ -84,6 +81,21 @@ def open_workbook(data: bytes, options: ImportOptions) -> SheetGrid:
         sheets=names,
         values=[[row[position] for row in rows[body]] for position in range(len(rows[0]))],
     )
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if data.startswith(_ZIP):
+            _check_size(zipfile.ZipFile(io.BytesIO(data)))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        text = tr("It is not a workbook that can be opened. It may be damaged, or protected by a password.")
+        raise InputError(text) from None
+
+
+def _worksheets(book: CalamineWorkbook) -> list[str]:
+    return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
 def _choose_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) -> CalamineSheet:

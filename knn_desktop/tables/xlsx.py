@@ -11,7 +11,7 @@ import xlsxwriter
 
 from knn_desktop.notices import InputError
 from knn_desktop.tables.columns import kind_of
-from knn_desktop.tables.numbers import CODE, NO_NUMBER, PLAIN, parse_number
+from knn_desktop.tables.numbers import CODE, PLAIN, other_mark, parse_number
 from knn_desktop.tables.options import NUMBER
 from knn_desktop.tables.table import Table
 from knn_desktop.text import tr
@@ -41,9 +41,9 @@ def write_xlsx(
 
 
 class _Typed(float):
-    """A number, and how many decimals it was typed with."""
+    """A number, and the Excel format that shows it as it was typed."""
 
-    decimals = 0
+    pattern = ""
 
 
 class _Sheet:
@@ -65,8 +65,8 @@ class _Sheet:
                 self._sheet.write_rich_string(row, position, cell[:1], cell[1:2], cell[2:])
             elif cell:
                 self._sheet.write_string(row, position, cell)
-        elif isinstance(cell, _Typed) and cell.decimals:
-            self._sheet.write_number(row, position, cell, self._format("0." + "0" * cell.decimals))
+        elif isinstance(cell, _Typed) and cell.pattern:
+            self._sheet.write_number(row, position, cell, self._format(cell.pattern))
         elif isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
             day = "yyyy-mm-dd" if isinstance(cell, datetime.date) else ""
             time = "" if type(cell) is datetime.date else "hh:mm:ss"
@@ -86,15 +86,17 @@ def _as_numbers(cells: list[str], decimal: str) -> list[Any]:
     typed: list[Any] = []
     for cell in cells:
         text = cell.strip()
-        if (
-            PLAIN[decimal].fullmatch(text)
-            and not CODE.fullmatch(text)
-            and abs(number := _Typed(parse_number(text, decimal))) < 1e300
-        ):
-            number.decimals = 0 if "e" in text.lower() else len(text.partition(decimal)[2])
-            typed.append(number)
-        elif text not in NO_NUMBER and parse_number(text, decimal) < 1e300:
-            return cells
-        else:
+        number = _Typed(parse_number(text, decimal))
+        if not abs(number) < 1e300 or CODE.fullmatch(text):
             typed.append(cell)
+        elif PLAIN[decimal].fullmatch(text):
+            decimals = 0 if "e" in text.lower() else len(text.partition(decimal)[2])
+            number.pattern = "0." + "0" * decimals if decimals else ""
+            typed.append(number)
+        elif PLAIN[other_mark(decimal)].fullmatch(text):
+            # As text, 65.315 would no longer say that its point is a thousands mark.
+            number.pattern = "#,##0"
+            typed.append(number)
+        else:
+            return cells
     return typed

@@ -15,6 +15,13 @@ class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
         self.open = self._action("open", tr("&Open…"), "Ctrl+O", icon="open")
+        self.paste = self._action("paste", tr("&Paste a table"), "Ctrl+V")
+        self.reload = self._action("reload", tr("Re&load"), "F5")
+        self.import_options = self._action("import", tr("&Import options…"), "Ctrl+I")
+        self.predict = self._action("predict", tr("&Predict a file…"), "Ctrl+P", icon="predict")
+        self.close_new = self._action("close_new", tr("&Close the second file"))
+        self.with_neighbours = self._action("with_neighbours", tr("Include &neighbours in exports"))
+        self.with_neighbours.setCheckable(True)
         self.export = self._action("export", tr("&Export predictions…"), "Ctrl+E", icon="export")
         self.quit = self._action("quit", tr("&Quit"), "Ctrl+Q")
         self.undo = self._action("undo", tr("&Undo"), "Ctrl+Z", icon="undo")
@@ -42,12 +49,30 @@ class Actions:
         self.recent = QMenu(tr("Open &recent"), window)
         self.recent.setObjectName("recent")
 
-        self._menu(tr("&File"), self.open, self.recent, self.examples, None, self.export, None, self.quit)
-        self._menu(tr("&Edit"), self.undo, self.redo, None, self.copy, self.deselect)
+        self._menu(
+            tr("&File"),
+            self.open,
+            self.recent,
+            self.examples,
+            None,
+            self.reload,
+            self.import_options,
+            None,
+            self.predict,
+            self.close_new,
+            None,
+            self.export,
+            self.with_neighbours,
+            None,
+            self.quit,
+        )
+        self._menu(tr("&Edit"), self.undo, self.redo, None, self.copy, self.paste, self.deselect)
         self._menu(tr("&Model"), self.larger_k, self.smaller_k, None, self.drop_gaps)
         self._menu(tr("&View"), *self.tabs, None, self.zoom_in, self.zoom_out, self.fit, None, self.restore_notices)
         self._menu(tr("&Help"), self.about)
-        self._toolbar(self.open, self.examples.menuAction(), None, self.export, None, self.undo, self.redo)
+        self._toolbar(
+            self.open, self.examples.menuAction(), None, self.predict, self.export, None, self.undo, self.redo
+        )
 
     def show_history(self, undo: str | None, redo: str | None) -> None:
         self.undo.setEnabled(undo is not None)

@@ -24,10 +24,10 @@ from knn_desktop.views.tables import (
     PlainModel,
     PlainTable,
 )
-from knn_desktop.views.widgets import Card, OneLine, Veil, column, label, named, quietly, row, tip
+from knn_desktop.views.widgets import Card, Choice, OneLine, Veil, column, label, named, quietly, row, tip
 
 if TYPE_CHECKING:
-    from knn_desktop.model.evaluation import Evaluation
+    from knn_desktop.model.evaluation import Tally
 
 
 class ConfusionModel(PlainModel):
@@ -35,9 +35,9 @@ class ConfusionModel(PlainModel):
 
     names: tuple[str, ...] = ()
 
-    def show(self, evaluation: Evaluation) -> None:
-        confusion = evaluation.confusion
-        self.names = tuple(str(name) for name in evaluation.study.model.classes)
+    def show(self, tally: Tally) -> None:
+        confusion = tally.confusion
+        self.names = tuple(map(str, tally.classes))
         self._counts, self._recall, self._precision = confusion.counts, confusion.recall, confusion.precision
         self._totals = confusion.counts.sum(axis=1)
         self.reshape(len(self.names) + 1, len(self.names) + 1)
@@ -168,33 +168,30 @@ class ConfusionPanel(Card):
         self.table.clicked.connect(self._announce)
         figures = row(self._accuracy, beside := column(self._basis, self._interval, spacing=0), spacing=10)
         figures.setStretchFactor(beside, 1)
+        self.rows = Choice("scored_rows", tr("Rows scored"))
+        self.body.addWidget(self.rows)
         self.body.addLayout(figures)
         self.body.addWidget(self._baseline)
         self.body.addWidget(self.table)
         self.body.setSpacing(4)
         self.veil = Veil(self)
 
-    def show_scores(self, evaluation: Evaluation) -> None:
-        confusion, study = evaluation.confusion, evaluation.study
+    def show_scores(self, tally: Tally, basis: str) -> None:
+        confusion = tally.confusion
         self._accuracy.setText(percent(confusion.accuracy, 1))
-        if study.split.folds is None:
-            self._basis.setText(tr_n("right on {n} test row", "right on {n} test rows", confusion.total))
-        else:
-            self._basis.setText(
-                tr_n("right on {n} row, cross-validated", "right on {n} rows, cross-validated", confusion.total)
-            )
+        self._basis.setText(basis)
         low, high = (percent(end, 1) for end in confusion.interval)
         self._interval.setText(tr("95% interval: {low} to {high}", low=low, high=high))
-        guess = evaluation.largest_class
+        guess = tally.guess
         self._baseline.setText(
             tr(
                 "Always guessing {name} gets {share}.",
-                name=quoted(study.model.classes[guess], 20),
+                name=quoted(tally.classes[guess], 20),
                 share=percent(confusion.accuracy_of_always(guess), 1),
             )
         )
         reshaped = self.table.matrix.names
-        self.table.matrix.show(evaluation)
+        self.table.matrix.show(tally)
         if reshaped != self.table.matrix.names:
             self.table.fit_cells()
         self.veil.lift()

@@ -3,10 +3,28 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
 
 from knn_desktop import __version__
 from knn_desktop.text import quoted, tr
+from knn_desktop.views.widgets import GAP, button, row
+
+
+class Sheet(QDialog):
+    """A dialog that leaves the window running: `open()` it, and listen for `accepted`."""
+
+    def __init__(self, parent: QWidget, name: str, title: str, confirm: str) -> None:
+        super().__init__(parent)
+        self.setObjectName(name)
+        self.setWindowTitle(title)
+        self.finished.connect(self.deleteLater)
+        self.body = QVBoxLayout()
+        self.body.setSpacing(GAP)
+        self.confirm = button(confirm, "confirm", self.accept)
+        self.confirm.setDefault(True)
+        layout = QVBoxLayout(self)
+        layout.addLayout(self.body, 1)
+        layout.addLayout(row(None, button(tr("Cancel"), "reject", self.reject), self.confirm))
 
 
 def ask_table_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:

@@ -19,7 +19,7 @@ from knn_desktop.views.status_bar import StatusBar
 from knn_desktop.views.tabbed_card import TabbedCard
 from knn_desktop.views.testing_panel import TestingPanel
 from knn_desktop.views.why_panel import WhyPanel
-from knn_desktop.views.widgets import GAP, column
+from knn_desktop.views.widgets import GAP, Choice, column
 
 
 class MainWindow(QMainWindow):
@@ -43,7 +43,11 @@ class MainWindow(QMainWindow):
         self.centre = TabbedCard("tabs", tr("Views"))
         self.centre.add_page(tr("Map"), self.map_page, self.map_page.controls)
         self.centre.add_page(tr("Data"), self.data_table)
-        self.centre.add_page(tr("Predictions"), self.predictions_table)
+        self.predicted_rows = Choice(
+            "predicted_rows", tr("Rows shown and exported"), explained=tr("Which rows are shown here, and exported.")
+        )
+        self.predicted_rows.setMinimumContentsLength(18)
+        self.centre.add_page(tr("Predictions"), self.predictions_table, column(self.predicted_rows))
         self.why_panel, self.confusion_panel = WhyPanel(), ConfusionPanel()
         self._lay_out()
 

@@ -31,6 +31,8 @@ def _remedy_text(remedy: Remedy) -> str:
         Remedy.DROP_GAPS: tr("Drop these rows"),
         Remedy.FILL_GAPS: tr("Fill the gaps"),
         Remedy.SHOW_ROWS: tr("Show"),
+        Remedy.MATCH_COLUMNS: tr("Match by hand…"),
+        Remedy.CROSS_VALIDATE: tr("Learn from all rows"),
         Remedy.UNDO: tr("Undo"),
         Remedy.RESUME: tr("Resume"),
         Remedy.OPEN_LOG: tr("Open the log"),
