@@ -65,6 +65,7 @@ def test_from_a_file_to_the_exported_csv(robot, tmp_path):
 
 def test_cross_validation_exports_and_explains_out_of_fold_predictions(robot, tmp_path):
     robot.open(uci_file(tmp_path))
+    assert robot["x_axis"].currentText() == "Component 1"
     robot.choose("testing", "Cross-validation")
     robot.type("folds", 4)
     out, features = pd.read_csv(robot.export()), robot.ticked()

@@ -52,7 +52,8 @@ def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
         i for i, feature in enumerate(model.encoding.features) if feature.levels is None and not model.scale.constant[i]
     ]
     offers_components = len(model.features) > 2 and len(numeric) >= 2
-    if wish == COMPONENTS and offers_components:
+    # A slice along two of many features shows little: the others, held still, decide nearly all of it.
+    if offers_components and (wish == COMPONENTS or (wish is None and len(numeric) > 4)):
         axes: tuple[str, ...] = COMPONENTS
         plane = Plane(model.encoding, *_components(model, numeric))
     else:

@@ -1,5 +1,6 @@
 """A second file, whose rows are to be predicted: how it is read, and which of its columns is which."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -101,9 +102,14 @@ def _by_name(expected: Expected, names: list[str]) -> dict[str, str]:
     spellings: dict[str, list[str]] = {}
     for name in names:
         if name not in expected.columns:
-            spellings.setdefault(loosely(name), []).append(name)
-    matches = {ours: [ours] if ours in names else spellings.get(loosely(ours), []) for ours in expected.columns}
+            spellings.setdefault(_words(name), []).append(name)
+    matches = {ours: [ours] if ours in names else spellings.get(_words(ours), []) for ours in expected.columns}
     return {ours: theirs[0] for ours, theirs in matches.items() if len(theirs) == 1}
+
+
+def _words(name: str) -> str:
+    """R and pandas users turn the spaces in a name into dots and underscores."""
+    return loosely(re.sub(r"[._]", " ", str(name)))
 
 
 def _by_position(expected: Expected, names: list[str], grid: Grid) -> dict[str, str]:
