@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from knn_desktop.core.fast.loading import warm_up as warm_up
     from knn_desktop.model.export import predict_file as predict_file
     from knn_desktop.model.fitted import Model as Model
     from knn_desktop.model.fitted import fit as fit
@@ -23,6 +24,7 @@ _HOMES = {
     "fit": "model.fitted",
     "predict_file": "model.export",
     "read_table": "tables.reading",
+    "warm_up": "core.fast.loading",
 }
 __all__ = list(_HOMES)
 

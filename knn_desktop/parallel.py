@@ -1,17 +1,28 @@
 """Chunks of work spread over the cores, with progress."""
 
 import os
-from collections import deque
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from knn_desktop.progress import checkpoint
+from knn_desktop.progress import checkpoint, unreported
 
 Item = TypeVar("Item")
 
 CORES = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-_helpers = ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix="knn-core")
+
+
+def _hire() -> None:
+    global _helpers
+    _helpers = ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix="knn-core")
+
+
+_helpers: ThreadPoolExecutor
+_hire()
+if hasattr(os, "register_at_fork"):
+    # A forked process has none of its parent's threads.
+    os.register_at_fork(after_in_child=_hire)
 
 
 def chunks(total: int, size: int) -> list[slice]:
@@ -20,24 +31,44 @@ def chunks(total: int, size: int) -> list[slice]:
 
 
 def for_each(work: Callable[[Item], object], items: Sequence[Item]) -> None:
-    """Run `work` on every item. The caller works too, so it never waits for helpers that another job keeps busy."""
-    waiting = deque(items)
+    if len(items) == 1:
+        work(items[0])
+    else:
+        for_ranges(lambda part: work(items[part.start]), len(items), lambda _left: 1)
 
-    def drain() -> None:
+
+def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int], int]) -> None:
+    """Run `work` on slices that cover `range(total)`. `size` is asked anew for each, given how much is left.
+
+    The caller works too, so it never waits for helpers that another job keeps busy.
+    """
+    if not total:
+        return
+    lock, taken = threading.Lock(), 0
+
+    def take() -> slice:
+        nonlocal taken
+        with lock:
+            start = taken
+            taken = min(total, start + max(1, size(total - start))) if start < total else total
+            return slice(start, taken)
+
+    def drain(part: slice | None = None) -> None:
+        nonlocal taken
         try:
-            while True:
-                try:
-                    item = waiting.popleft()
-                except IndexError:
-                    return
-                work(item)
-                checkpoint(1 - len(waiting) / len(items))
+            while (part := part or take()).start < total:
+                with unreported():
+                    work(part)
+                checkpoint(part.stop / total)
+                part = None
         finally:
-            waiting.clear()
+            with lock:
+                taken = total
 
-    helping = [_helpers.submit(drain) for _ in range(min(CORES, len(items)) - 1)]
+    first = take()
+    helping = [_helpers.submit(drain) for _ in range(CORES - 1 if first.stop < total else 0)]
     try:
-        drain()
+        drain(first)
     finally:
         for helper in helping:
             if not helper.cancel():

@@ -33,3 +33,11 @@ def stage(start: float, end: float) -> Iterator[None]:
     whole(start)
     with watched_by(lambda fraction: whole(start + fraction * (end - start))):
         yield
+
+
+@contextmanager
+def unreported() -> Iterator[None]:
+    """The work inside can be cancelled, but its progress says nothing about the whole."""
+    whole = _watcher.get()
+    with watched_by(lambda _fraction: whole(0.0)):
+        yield

@@ -102,13 +102,13 @@ class CosineRuler(Ruler):
         # No training row's vector is much longer than this.
         self.reach = float((np.abs(scale.columns - self.centre).max(axis=0) * self.unit).max())
         # A value that equals the mean on paper must not get a direction from the mean's rounding.
-        self._rounding = 1e-14 * largest * (self.centre != 0)
+        self.rounding = 1e-14 * largest * (self.centre != 0)
         super().__init__(np.ones(len(self.unit) + 2), 2)
 
     def prepare(self, columns: Floats, *, training: bool = False) -> Floats:
         points = by_column(len(columns), len(self.stretch))
         vectors = np.subtract(columns, self.centre, out=points[:, :-2])
-        vectors[np.abs(vectors) <= self._rounding] = 0
+        vectors[np.abs(vectors) <= self.rounding] = 0
         vectors *= self.unit
         lengths = np.sqrt(sum(np.square(column) for column in vectors.T))
         zero = lengths == 0

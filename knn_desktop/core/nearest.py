@@ -10,7 +10,10 @@ from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.search import Search
 from knn_desktop.core.twins import find_twins
-from knn_desktop.parallel import chunks, for_each
+from knn_desktop.parallel import CORES, chunks, for_ranges
+
+# Less work than this, in differences between two numbers, is done before a second thread would have woken.
+WORTH_SHARING = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class TrainingSet:
     def far_beyond(self) -> float:
         """Twice the distance within which 99% of the training rows have another, different row."""
         points = self.search.points
+        self.search.expect(min(len(points), 1000))
         sample = take_rows(points, np.arange(0, len(points), len(points) // 1000 + 1))
         gaps = self.ruler.distances(self.search.nearest(sample, min(len(points), len(self.class_sizes) + 8))[1])
         gaps = np.where(self.ruler.differ(np.zeros(1), gaps), gaps, np.inf).min(axis=1)
@@ -101,9 +105,12 @@ class TrainingSet:
                 settle(queries[again], positions[again], wider)
 
         width = k + 1 + (left_out is not None)
-        for_each(
+        self.search.expect(len(columns))
+        share = -(-len(columns) // CORES) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
+        for_ranges(
             lambda part: settle(self.ruler.prepare(columns[part]), np.arange(part.start, part.stop), width),
-            chunks(len(columns), self.search.batch_size(width)),
+            len(columns),
+            lambda left: min(self.search.batch_size(width), share, max(share // 8, left // CORES, 128)),
         )
 
     def nearest_rows(self, columns: Floats, k: int) -> tuple[Ints, Floats]:

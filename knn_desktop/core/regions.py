@@ -1,14 +1,16 @@
 """The decision at every point of a grid."""
 
+from knn_desktop.core.arrays import take_rows
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import classify
+from knn_desktop.core.fast import loading
 from knn_desktop.core.nearest import TrainingSet
 from knn_desktop.core.weights import Rule
-from knn_desktop.parallel import chunks
 from knn_desktop.progress import stage
 
 # Numbers held at once for the grid's points and their shares.
@@ -16,22 +18,51 @@ BLOCK = 2_000_000
 
 
 @dataclass(frozen=True)
+class Grid:
+    """The points `across[x] + down[y]`."""
+
+    across: Floats
+    down: Floats
+    # If they lie on a flat plane: its three rows, and the places with which they are plane[0] + x plane[1] + y plane[2].
+    flat: tuple[Floats, Floats, Floats] | None = None
+
+
+@dataclass(frozen=True)
 class Regions:
-    """Per grid point, the winning class and its share of the vote in steps of 1/255."""
+    """Per grid point, the winning class and, for shading, about how much of the vote it has, in steps of 1/255."""
 
     winners: Ints
     shares: Ints
 
 
-def decide_grid(training: TrainingSet, rule: Rule, across: Floats, down: Floats) -> Regions:
-    """Classify the point `across[x] + down[y]` for every x and y."""
-    shape = len(down), len(across)
-    regions = Regions(np.empty(shape, dtype=np.int16), np.empty(shape, dtype=np.uint8))
-    pixels = np.arange(regions.winners.size)
-    for part in chunks(len(pixels), BLOCK // (across.shape[1] + len(training.class_sizes))):
-        y, x = np.divmod(pixels[part], len(across))
-        with stage(part.start / len(pixels), part.stop / len(pixels)):
-            votes = classify(training, rule, across[x] + down[y])
+def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool = True) -> Regions:
+    shape = len(grid.down), len(grid.across)
+    regions = Regions(np.full(shape, -1, dtype=np.int16), np.zeros(shape, dtype=np.uint8))
+    can_narrow = grid.flat is not None and min(shape) >= 8
+    if not (can_narrow and loading.ready()):
+        # Should the kernels become ready on the way, they take over.
+        _decide(training, rule, grid, regions, np.arange(regions.winners.size), lambda: can_narrow and loading.ready())
+    if grid.flat is None or not (regions.winners < 0).any():
+        return regions
+
+    from knn_desktop.core.fast.sheet import fill_certain
+
+    like = fill_certain(training, rule, *grid.flat, shading, regions.winners, regions.shares)
+    pixels = np.flatnonzero(regions.winners < 0)
+    leaders = pixels if like is None else np.where(like.ravel()[pixels], like.ravel()[pixels] - 1, pixels)
+    with stage(0 if like is None else 0.9, 1):
+        _decide(training, rule, grid, regions, pixels[leaders == pixels], lambda: False)
+    for array in (regions.winners.ravel(), regions.shares.ravel()):
+        array[pixels] = array[leaders]
+    return regions
+
+
+def _decide(training: TrainingSet, rule: Rule, grid: Grid, regions: Regions, pixels: Ints, give_way: Callable[[], bool]) -> None:
+    done = 0
+    while done < len(pixels) and not give_way():
+        most = BLOCK // (grid.across.shape[1] + len(training.class_sizes))
+        y, x = np.divmod(pixels[done : done + min(most, 8 * training.search.batch_size(rule.k + 1))], len(grid.across))
+        with stage(done / len(pixels), (done := done + len(x)) / len(pixels)):
+            votes = classify(training, rule, take_rows(grid.across, x) + take_rows(grid.down, y))
         regions.winners[y, x] = votes.winners
         regions.shares[y, x] = np.rint(votes.shares.max(axis=0) * 255)
-    return regions

@@ -126,7 +126,7 @@ class Model:
         if x == y:
             raise InputError(tr("A map needs two different features."))
         plane = Plane(self.encoding, *(Axis.along(self.encoding, self.position_of(name)) for name in (x, y)))
-        regions = plane.decide(self.training, self.rule, self.values_of(at or {}), self._read(x, xs), self._read(y, ys))
+        regions = plane.decide(self.training, self.rule, self.values_of(at or {}), self._read(x, xs), self._read(y, ys), shading=False)
         return regions.winners
 
     def with_vote(self, settings: Settings) -> "Model":

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_desktop.core.arrays import Floats
 from knn_desktop.core.nearest import TrainingSet
-from knn_desktop.core.regions import Regions, decide_grid
+from knn_desktop.core.regions import Grid, Regions, decide_grid
 from knn_desktop.core.weights import Rule
 from knn_desktop.model.encoding import Encoding
 from knn_desktop.model.labels import UNSEEN
@@ -92,7 +92,7 @@ class Plane:
         """The axes' readers, for columns in place of values."""
         return np.repeat([self.x.reader, self.y.reader], self.encoding.widths, axis=1)
 
-    def decide(self, training: TrainingSet, rule: Rule, through: Floats, xs: Floats, ys: Floats) -> Regions:
+    def decide(self, training: TrainingSet, rule: Rule, through: Floats, xs: Floats, ys: Floats, *, shading: bool = True) -> Regions:
         """The model's answer at each pair of places, on the slice through the point `through`."""
         if self.x.bands or self.y.bands:
             # All places in a band are the same to the model.
@@ -104,7 +104,11 @@ class Plane:
         down[:, ~follows_y] = 0
         if self.y.bands:
             across[:, follows_y] = 0
-        regions = decide_grid(training, rule, across, down)
+        flat = None
+        if not (self.x.bands or self.y.bands):
+            origin = self.encoding.expand(self.x.moved(start, np.zeros(1)))[0]
+            flat = np.vstack([origin, np.repeat([self.x.mover, self.y.mover], self.encoding.widths, axis=1)]), xs, ys
+        regions = decide_grid(training, rule, Grid(across, down, flat), shading=shading)
         if self.x.bands or self.y.bands:
             return Regions(regions.winners[y_of][:, x_of], regions.shares[y_of][:, x_of])
         return regions

@@ -1,0 +1,112 @@
+"""The search for many columns, where a tree skips little: each leaf, while in the cache, meets all queries near it."""
+
+from typing import Any
+
+import numpy as np
+
+from knn_desktop.core.fast.compiling import kernel, part
+from knn_desktop.core.fast.lanes import WIDTH, at_most, every, larger, load, lowest_bit, smaller, store
+from knn_desktop.core.fast.screening import LARGEST, NO_LIMIT, POWERS, SQUARES, SUM, add_gap, add_to_list, hand_in, tighten
+
+Array = Any
+
+# Four queries against two blocks keep eight sums in registers, and the processor's arithmetic units busy.
+PACKET, PAIR = 4, 2 * WIDTH
+
+
+@part
+def _measure(blocks: Array, slot: int, queries: Array, packet: Any, limits: Array, step: int, kind: int, power: float, scores: Array) -> bool:
+    """Score a pair of blocks for four queries, and say whether any row is within a limit.
+
+    Sums only grow, so it gives up as soon as none is, looking after every `step` columns.
+    """
+    a, b, c, d = packet
+    columns = queries.shape[1]
+    first, second = slot * columns, (slot + WIDTH) * columns
+    a0 = a1 = b0 = b1 = c0 = c1 = d0 = d1 = every(0.0)
+    start = 0
+    while start < columns:
+        for place in range(start, min(start + step, columns)):
+            column = np.uint64(place)
+            left, right = load(blocks, first + place * WIDTH), load(blocks, second + place * WIDTH)
+            own = every(queries[a, column])
+            a0, a1 = add_gap(a0, left - own, kind, power), add_gap(a1, right - own, kind, power)
+            own = every(queries[b, column])
+            b0, b1 = add_gap(b0, left - own, kind, power), add_gap(b1, right - own, kind, power)
+            own = every(queries[c, column])
+            c0, c1 = add_gap(c0, left - own, kind, power), add_gap(c1, right - own, kind, power)
+            own = every(queries[d, column])
+            d0, d1 = add_gap(d0, left - own, kind, power), add_gap(d1, right - own, kind, power)
+        start += step
+        near = at_most(smaller(a1, a0), every(limits[a])) | at_most(smaller(b1, b0), every(limits[b]))
+        if not near | at_most(smaller(c1, c0), every(limits[c])) | at_most(smaller(d1, d0), every(limits[d])):
+            return False
+    for position, lanes in enumerate((a0, a1, b0, b1, c0, c1, d0, d1)):
+        store(scores, position * WIDTH, lanes)
+    return True
+
+
+@part
+def _near_leaf(box: Array, across: Array, limits: Array, metric: Any, active: Array) -> int:
+    """List the queries that have the leaf's box within their limit. `across` holds their first columns as rows."""
+    size = 0
+    for start in range(0, across.shape[1], WIDTH):
+        total = every(0.0)
+        for column in range(len(across)):
+            own = load(across[column], start)
+            total = add_gap(total, larger(larger(every(box[column, 0]) - own, own - every(box[column, 1])), every(0.0)), metric[0], metric[1])
+        mask = at_most(total, load(limits, start))
+        while mask:
+            active[size], size, mask = start + lowest_bit(mask), size + 1, mask & (mask - 1)
+    return size
+
+
+@kernel
+def sweep(tree: Any, metric: Any, queries: Array, across: Array, blurs: Array, homes: Array, step: int, count: int, scratch: Any, ends: Array, listed: Array) -> None:
+    """Shortlist queries, given in the order of their leaves. One whose list overflows with ties gets an empty one."""
+    blocks, rows, starts, boxes, _children, _walls = tree
+    values, slots, spare, scores, limits, sizes, active = scratch
+    kind, power, _slack = metric
+    room, leaves = len(values) // len(queries), len(boxes)
+    for query in range(len(limits)):
+        limits[query], sizes[query] = NO_LIMIT if query < len(queries) else -1.0, 0
+    # First each query meets its own leaf. Then the others follow, from the middle of the queries outwards.
+    middle = np.int64(homes[len(homes) // 2])
+    for turn in range(np.int64(homes[0]) - np.int64(homes[-1]) - 1, 2 * leaves):
+        leaf = np.int64(homes[-1]) + turn + 1 if turn < 0 else middle + (turn + 1) // 2 * (1 - 2 * (turn % 2))
+        if not 0 <= leaf < leaves:
+            continue
+        size = 0
+        for position in range(_near_leaf(boxes[leaf], across, limits, metric, active)):
+            active[size] = active[position]
+            size += (homes[active[position]] == leaf) == (turn < 0)
+        for slot in range(starts[leaf], starts[leaf + 1], PAIR):
+            for first in range(0, size, PACKET):
+                last = size - 1
+                packet = active[first], active[min(first + 1, last)], active[min(first + 2, last)], active[min(first + 3, last)]
+                # Spelt out so that each kind gets an inner loop of its own.
+                if kind == SQUARES:
+                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(SQUARES), power, scores)
+                elif kind == SUM:
+                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(SUM), power, scores)
+                elif kind == LARGEST:
+                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(LARGEST), power, scores)
+                else:
+                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(POWERS), power, scores)
+                for member in range(min(PACKET, size - first) if near else 0):
+                    query = active[first + member]
+                    start, limit = np.int64(query) * room, limits[query]
+                    end = start + sizes[query]
+                    for half in range(0, PAIR, WIDTH):
+                        end = add_to_list(load(scores, member * PAIR + half), limit, slot + half, values, slots, end, spare)
+                    if end - start > max(sizes[query], count + count // 2 + 1):
+                        end, limits[query] = tighten(values, slots, start, end, count, blurs[query], metric)
+                    if end - start > room - PAIR - WIDTH:
+                        end, limits[query] = start, -1.0
+                    sizes[query] = end - start
+    ends[0] = 0
+    for query in range(len(queries)):
+        start = end = query * room
+        if sizes[query]:
+            end, _ = tighten(values, slots, start, start + sizes[query], count, blurs[query], metric)
+        ends[query + 1] = hand_in(values, slots, start, end, rows, listed, ends[query])
