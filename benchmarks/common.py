@@ -25,7 +25,9 @@ def noise(rows: int, columns: int, seed: int, classes: int = 3) -> tuple[np.ndar
 
 def as_frame(values: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
     frame = pd.DataFrame(values, columns=[f"x{column}" for column in range(values.shape[1])])
-    return frame.assign(label=pd.Categorical.from_codes(labels, [f"class {label}" for label in range(labels.max() + 1)]))
+    return frame.assign(
+        label=pd.Categorical.from_codes(labels, [f"class {label}" for label in range(labels.max() + 1)])
+    )
 
 
 def example(key: str) -> pd.DataFrame:

@@ -39,20 +39,36 @@ def scipy(points: np.ndarray, queries: np.ndarray, k: int, leaf: int) -> np.ndar
 
 
 def flat(points: np.ndarray, queries: np.ndarray, k: int, metric: str) -> np.ndarray:
-    index = faiss.IndexFlatL2(points.shape[1]) if metric == "euclidean" else faiss.IndexFlat(points.shape[1], faiss.METRIC_L1)
+    index = (
+        faiss.IndexFlatL2(points.shape[1])
+        if metric == "euclidean"
+        else faiss.IndexFlat(points.shape[1], faiss.METRIC_L1)
+    )
     index.add(points)
     distances = index.search(queries, k)[0]
     return np.sqrt(distances.clip(0)) if metric == "euclidean" else distances
 
 
 def scikit_learn(points: np.ndarray, queries: np.ndarray, k: int, metric: str) -> np.ndarray:
-    return NearestNeighbors(n_neighbors=k, algorithm="brute", metric=metric, n_jobs=CORES).fit(points).kneighbors(queries)[0]
+    return (
+        NearestNeighbors(n_neighbors=k, algorithm="brute", metric=metric, n_jobs=CORES)
+        .fit(points)
+        .kneighbors(queries)[0]
+    )
 
 
 def rivals(columns: int, metric: str) -> list[tuple[str, type, Peer]]:
     if columns > 10:
-        return [("FAISS", np.float32, partial(flat, metric=metric)), ("scikit-learn", np.float32, partial(scikit_learn, metric=metric))]
-    trees = [("pykdtree", np.float32, pykdtree), ("pykdtree", np.float64, pykdtree), ("pynanoflann", np.float32, nanoflann), ("SciPy", np.float64, scipy)]
+        return [
+            ("FAISS", np.float32, partial(flat, metric=metric)),
+            ("scikit-learn", np.float32, partial(scikit_learn, metric=metric)),
+        ]
+    trees = [
+        ("pykdtree", np.float32, pykdtree),
+        ("pykdtree", np.float64, pykdtree),
+        ("pynanoflann", np.float32, nanoflann),
+        ("SciPy", np.float64, scipy),
+    ]
     return [(name, kind, partial(tree, leaf=leaf)) for name, kind, tree in trees for leaf in (16, 48)]
 
 
@@ -60,7 +76,9 @@ def race(train: pd.DataFrame, queries: pd.DataFrame, k: int, metric: str) -> lis
     features = [name for name in queries if name != "label" and train[name].nunique() > 1]
     settings = knn.Settings(k=k, metric=metric)
     ours, found = best_of(lambda: knn.fit(train, "label", features, settings).neighbours(queries))
-    scaled = [((part[features] - train[features].mean()) / train[features].std()).to_numpy() for part in (train, queries)]
+    scaled = [
+        ((part[features] - train[features].mean()) / train[features].std()).to_numpy() for part in (train, queries)
+    ]
     times = []
     for name, kind, search in rivals(len(features), metric):
         seconds, distances = best_of(partial(search, *(np.ascontiguousarray(part, kind) for part in scaled), k), 3, 0.6)
@@ -88,7 +106,13 @@ def searches() -> None:
         frame = example(key)
         frame = frame.drop(columns=target).select_dtypes("number").assign(label=frame[target])
         train, queries = frame[frame.index % 4 > 0], frame[::4]
-        line(f"{len(train):,} × {frame.shape[1] - 1}, {len(queries):,}", key.replace("_", " "), 5, *race(train, queries, 5, "euclidean"), "")
+        line(
+            f"{len(train):,} × {frame.shape[1] - 1}, {len(queries):,}",
+            key.replace("_", " "),
+            5,
+            *race(train, queries, 5, "euclidean"),
+            "",
+        )
 
 
 def map_by_pykdtree(points: np.ndarray, labels: np.ndarray, pixels: np.ndarray, k: int) -> np.ndarray:
@@ -100,8 +124,12 @@ def map_by_pykdtree(points: np.ndarray, labels: np.ndarray, pixels: np.ndarray, 
 def race_map(values: np.ndarray, labels: np.ndarray, k: int) -> float:
     frame, low, high = as_frame(values, labels), values.min(axis=0), values.max(axis=0)
     xs, ys = np.linspace(low[0], high[0], 800), np.linspace(low[1], high[1], 600)
-    ours, drawn = best_of(lambda: knn.fit(frame, "label", ["x0", "x1"], knn.Settings(k=k)).decision_map("x0", "x1", xs, ys))
-    points, pixels = (part / values.std(axis=0) for part in (values, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
+    ours, drawn = best_of(
+        lambda: knn.fit(frame, "label", ["x0", "x1"], knn.Settings(k=k)).decision_map("x0", "x1", xs, ys)
+    )
+    points, pixels = (
+        part / values.std(axis=0) for part in (values, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    )
 
     def theirs() -> tuple[np.ndarray, np.ndarray]:
         counts = map_by_pykdtree(points, labels.astype(np.uint8), pixels, k)

@@ -4,6 +4,8 @@ import threading
 import pytest
 from hypothesis import HealthCheck, settings
 
+import knn_desktop
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -11,6 +13,12 @@ settings.register_profile(
 )
 settings.register_profile("deep", settings.get_profile("quick"), derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels():
+    """Tests run with the fast paths, as users mostly do. test_fast_paths.py holds those to the plain ones."""
+    return knn_desktop.warm_up()
 
 
 @pytest.fixture(autouse=True)

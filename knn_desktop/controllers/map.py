@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 
 from knn_desktop.controllers.context import Controller
 from knn_desktop.core.arrays import Floats
+from knn_desktop.core.fast import loading
 from knn_desktop.model.chart import Chart, draw_chart, neighbour_outline
 from knn_desktop.model.document import COMPONENTS, Document
 from knn_desktop.model.map_words import caption, describe_place, describe_row
@@ -21,6 +23,8 @@ from knn_desktop.views.map.star import Star
 from knn_desktop.views.markers import Look
 
 MOST_LINES = 300
+# Seconds.
+QUICK = 0.025
 
 
 class MapController(Controller):
@@ -32,6 +36,7 @@ class MapController(Controller):
         self._frame: object = None
         self._regions_asked: tuple[Study, Chart, Viewport, Floats] | None = None
         self._query_shown: object = None
+        self._quick_for: object = None
 
         self.workspace.changed.connect(self._refresh_chart)
         self.workspace.selected.connect(self._show_selection)
@@ -49,7 +54,9 @@ class MapController(Controller):
         page.only_axes_asked.connect(self._use_only_axes)
 
     def _outdate(self) -> None:
-        self.jobs.cancel("regions")
+        # A quick picture may finish, so that the regions flow while K is dragged.
+        if self._quick_for is None:
+            self.jobs.cancel("regions")
         self._page.veil.drop_soon()
 
     def _forget_requests(self) -> None:
@@ -141,15 +148,29 @@ class MapController(Controller):
             return
         self._regions_asked = study, chart, viewport, through
 
-        def pictures() -> Iterator[Picture]:
-            for regions, exact in sharpening(study.model, chart.plane, through, viewport):
-                yield Picture.of(regions, viewport, exact, len(study.model.classes))
+        # Where the last exact picture came quickly, a coarse one first would only flicker.
+        quick = self._quick_for == (chart, study.model.settings.weights)
 
-        self.jobs.stream("regions", tr("Sharpening the map…"), pictures, self._show_picture)
+        def pictures() -> Iterator[tuple[Picture, float]]:
+            started = perf_counter()
+            for regions, exact in sharpening(study.model, chart.plane, through, viewport, at_once=quick):
+                yield Picture.of(regions, viewport, exact, len(study.model.classes)), perf_counter() - started
 
-    def _show_picture(self, picture: Picture) -> None:
+        self.jobs.stream(
+            "regions",
+            tr("Sharpening the map…"),
+            pictures,
+            lambda made: self._show_picture(study, chart, *made),
+            let_finish=quick,
+        )
+
+    def _show_picture(self, study: Study, chart: Chart, picture: Picture, seconds: float) -> None:
         self._plot.regions.show_picture(picture)
-        self._page.veil.lift()
+        if picture.exact:
+            self._quick_for = (chart, study.model.settings.weights) if seconds < QUICK else None
+            loading.start()
+        if study is self.analysis.study:
+            self._page.veil.lift()
 
     def _viewport(self) -> Viewport:
         box, ratio = self._plot.box, self._plot.devicePixelRatioF()

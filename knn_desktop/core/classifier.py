@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints, take_rows
-from knn_desktop.core.nearest import Neighbours, TrainingSet
+from knn_desktop.core.nearest import Memory, Neighbours, Positions, TrainingSet
 from knn_desktop.core.twins import find_twins
 from knn_desktop.core.vote import Votes, vote
 from knn_desktop.core.weights import Rule, weigh
 
 
-def classify(training: TrainingSet, rule: Rule, columns: Floats, own_rows: Ints | None = None) -> Votes:
+def classify(
+    training: TrainingSet, rule: Rule, columns: Floats, own_rows: Ints | None = None, memory: Memory | None = None
+) -> Votes:
     """The vote on each row of `columns`. For leave-one-out, `own_rows` gives the training row that each one is."""
     left_out = None if own_rows is None else training.points_of(own_rows)
     if twins := find_twins(columns, left_out):
@@ -19,11 +21,11 @@ def classify(training: TrainingSet, rule: Rule, columns: Floats, own_rows: Ints 
         left_out = None if left_out is None else left_out[twins.leaders]
     votes = Votes.blank(len(columns), len(training.class_sizes))
 
-    def decide(positions: Ints, found: Neighbours) -> None:
+    def decide(positions: Positions, found: Neighbours) -> None:
         own = None if left_out is None else left_out[positions]
         votes.put(positions, vote(found, weigh(found, rule), training, rule.k, own))
 
-    training.visit(columns, rule.k, decide, left_out)
+    training.visit(columns, rule.k, decide, left_out, memory)
     return votes.take(twins.group_of_rows()) if twins else votes
 
 

@@ -36,7 +36,9 @@ class Neighbours:
 
     def spans(self) -> Ties:
         places = np.broadcast_to(np.arange(self.points.shape[1]), self.points.shape)
-        return self.ties or Ties(np.ones_like(self.points), places, places + 1)
+        return self.ties or Ties(
+            np.broadcast_to(1, places.shape), places, np.broadcast_to(places[:1] + 1, places.shape)
+        )
 
     def by_place(self, places: int) -> Floats:
         """The distance in each of the first places."""
@@ -51,7 +53,28 @@ class Neighbours:
 
 
 # Takes the positions of some of the queries, and their neighbours. It is called from several threads.
-Visitor = Callable[[Ints, Neighbours], None]
+Positions = Ints | slice
+Visitor = Callable[[Positions, Neighbours], None]
+
+
+class Memory:
+    """The lines found for one set of queries, longer than was asked, so that most changes of K need no new search."""
+
+    def __init__(self, most_neighbours: int) -> None:
+        self._most = most_neighbours
+        self.lines: tuple[Ints, Floats] | None = None
+
+    def lines_for(self, queries: int, width: int, points: int) -> tuple[bool, tuple[Ints, Floats] | None]:
+        """Whether the remembered lines will do, and those; or else empty ones to fill, if they are small enough."""
+        lines = self.lines
+        if lines and lines[0].shape[1] >= min(width, points):
+            return True, lines
+        self.lines = None
+        width, longer = min(width, points), min(2 * width + 4, points, self._most // max(1, queries))
+        return False, (
+            np.empty((queries, longer), dtype=np.int32),
+            np.empty((queries, longer)),
+        ) if longer >= width else None
 
 
 class TrainingSet:
@@ -87,38 +110,61 @@ class TrainingSet:
         counts = np.minimum(self.twins.counts[points], most)
         return self.twins.rows_of(points, counts), np.repeat(np.arange(len(points)), counts)
 
-    def visit(self, columns: Floats, k: int, visitor: Visitor, left_out: Ints | None = None) -> None:
+    def visit(
+        self, columns: Floats, k: int, visitor: Visitor, left_out: Ints | None = None, memory: Memory | None = None
+    ) -> None:
         """Find the neighbours of each row of `columns`. `left_out` names, per query, a point that loses one row."""
 
-        def settle(queries: Floats, positions: Ints, width: int) -> None:
-            points, norms = self.search.nearest(queries, min(width, len(self.labels)))
+        def settle(positions: Positions, width: int, points: Ints, norms: Floats) -> None:
             found = self._placed(points, norms, None if left_out is None else left_out[positions])
             # A tie that begins within the first K places and runs to the end of the line may go on beyond it.
             if width >= len(self.labels) or found.ties is None or not (cut := found.ties.first[:, -1] < k).any():
                 visitor(positions, found)
                 return
+            if isinstance(positions, slice):
+                positions = np.arange(positions.start, positions.stop)
             if not cut.all():
                 visitor(positions[~cut], found.only(~cut))
             wider = 2 * width + 8
             for part in chunks(int(cut.sum()), self.search.batch_size(wider)):
-                again = np.flatnonzero(cut)[part]
-                settle(queries[again], positions[again], wider)
+                again = positions[cut][part]
+                settle(again, wider, *search(again, wider))
+
+        def search(positions: Positions, width: int) -> tuple[Ints, Floats]:
+            return self.search.nearest(self.ruler.prepare(columns[positions]), min(width, len(self.labels)))
 
         width = k + 1 + (left_out is not None)
-        self.search.expect(len(columns))
+        known, lines = memory.lines_for(len(columns), width, len(self.labels)) if memory else (False, None)
+        searched = width if lines is None else lines[0].shape[1]
+
+        def begin(part: slice) -> None:
+            if lines is None:
+                settle(part, width, *search(part, width))
+                return
+            if not known:
+                lines[0][part], lines[1][part] = search(part, searched)
+            settle(part, width, lines[0][part, :width].astype(np.intp), np.ascontiguousarray(lines[1][part, :width]))
+
+        self.search.expect(0 if known else len(columns))
         share = -(-len(columns) // CORES) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
         for_ranges(
-            lambda part: settle(self.ruler.prepare(columns[part]), np.arange(part.start, part.stop), width),
+            begin,
             len(columns),
-            lambda left: min(self.search.batch_size(width), share, max(share // 8, left // CORES, 128)),
+            lambda left: min(
+                150_000 // width if known else self.search.batch_size(searched),
+                share,
+                max(share // 8, left // CORES, 128),
+            ),
         )
+        if memory and lines:
+            memory.lines = lines
 
     def nearest_rows(self, columns: Floats, k: int) -> tuple[Ints, Floats]:
         """Exactly K rows per query and their distances. Among equally near rows the earlier one comes first."""
         rows = np.empty((len(columns), k), dtype=np.intp)
         distances = np.empty((len(columns), k))
 
-        def list_rows(positions: Ints, found: Neighbours) -> None:
+        def list_rows(positions: Positions, found: Neighbours) -> None:
             distances[positions] = found.by_place(k)
             if found.ties is None:
                 rows[positions] = found.points[:, :k]
@@ -126,7 +172,7 @@ class TrainingSet:
             query, neighbour = np.nonzero(found.ties.first < k)
             members, owner = self.rows_of(found.points[query, neighbour], k)
             rank = (query * k + found.ties.first[query, neighbour])[owner]
-            starts = np.searchsorted(query[owner], np.arange(len(positions)))
+            starts = np.searchsorted(query[owner], np.arange(len(found.points)))
             in_order = np.sort(rank * self.size + members) % self.size
             rows[positions] = in_order[starts[:, None] + np.arange(k)]
 

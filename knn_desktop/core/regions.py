@@ -1,12 +1,11 @@
 """The decision at every point of a grid."""
 
-from knn_desktop.core.arrays import take_rows
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from knn_desktop.core.arrays import Floats, Ints
+from knn_desktop.core.arrays import Floats, Ints, take_rows
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.fast import loading
 from knn_desktop.core.nearest import TrainingSet
@@ -23,7 +22,8 @@ class Grid:
 
     across: Floats
     down: Floats
-    # If they lie on a flat plane: its three rows, and the places with which they are plane[0] + x plane[1] + y plane[2].
+    # If they lie on a flat plane: its three rows, and the places with which they are plane[0] + x plane[1] + y
+    # plane[2].
     flat: tuple[Floats, Floats, Floats] | None = None
 
 
@@ -45,7 +45,7 @@ def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool 
     if grid.flat is None or not (regions.winners < 0).any():
         return regions
 
-    from knn_desktop.core.fast.sheet import fill_certain
+    from knn_desktop.core.fast.painting import fill_certain
 
     like = fill_certain(training, rule, *grid.flat, shading, regions.winners, regions.shares)
     pixels = np.flatnonzero(regions.winners < 0)
@@ -57,7 +57,9 @@ def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool 
     return regions
 
 
-def _decide(training: TrainingSet, rule: Rule, grid: Grid, regions: Regions, pixels: Ints, give_way: Callable[[], bool]) -> None:
+def _decide(
+    training: TrainingSet, rule: Rule, grid: Grid, regions: Regions, pixels: Ints, give_way: Callable[[], bool]
+) -> None:
     done = 0
     while done < len(pixels) and not give_way():
         most = BLOCK // (grid.across.shape[1] + len(training.class_sizes))

@@ -7,14 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from knn_desktop.core.arrays import Floats
+from knn_desktop.parallel import chunks
 
 # The squares of smaller differences would round to zero.
 SMALLEST_RANGE = 1e-100
 
 
 def standard_deviation(columns: Floats) -> Floats:
-    centred = columns - columns.mean(axis=0)
-    return np.asarray(np.sqrt(np.einsum("ij,ij->j", centred, centred) / max(1, len(columns) - 1)))
+    squares = np.empty(columns.shape[1])
+    # A few columns at a time, so that their centred copy stays in the cache.
+    for part in chunks(len(squares), 60_000 // len(columns)):
+        centred = columns[:, part] - columns[:, part].mean(axis=0)
+        squares[part] = np.einsum("ij,ij->j", centred, centred)
+    return np.sqrt(squares / max(1, len(columns) - 1))
 
 
 def interquartile_range(columns: Floats) -> Floats:
@@ -45,7 +50,11 @@ class Scale:
         self._widths = np.asarray(widths)
         self._starts = np.cumsum(widths) - self._widths
 
-        self.constant = np.maximum.reduceat(np.ptp(columns, axis=0), self._starts) < SMALLEST_RANGE
+        # Nearly every column shows that it varies within its first rows.
+        ranges = np.ptp(columns[:64], axis=0)
+        for column in np.flatnonzero(ranges < SMALLEST_RANGE):
+            ranges[column] = np.ptp(columns[:, column])
+        self.constant = np.maximum.reduceat(ranges, self._starts) < SMALLEST_RANGE
         spread = self._pooled(self._scaling.spread(columns))
         if (flat := (spread < SMALLEST_RANGE) & ~self.constant).any():
             spread[flat] = self._pooled(standard_deviation(columns))[flat]

@@ -37,7 +37,12 @@ class Search:
         self._work += queries * self.points.size
         if self._work > WORTH_LOADING:
             loading.start()
-        if self._index is None and loading.ready() and self._work > WORTH_AN_INDEX and self.ruler.stretch.any():
+        if (
+            self._index is None
+            and loading.ready()
+            and self._work > max(WORTH_AN_INDEX, 8 * self.points.size)
+            and self.ruler.stretch.any()
+        ):
             from knn_desktop.core.fast.index import Index
 
             with self._lock:
@@ -51,7 +56,9 @@ class Search:
             return max(1, min(10_000_000 // self.points.size, 200_000 // count))
         # A tree meets about twice as many rows with each further column, until it meets them all.
         met = rows if self._index.sweeps else min(rows, 20 * (count + 10) * 2**columns // 8)
-        return max(16, min(3_000_000_000 // (met * columns * (1 if self._index.sweeps else 10)), 150_000 // count, 25_000))
+        return max(
+            16, min(3_000_000_000 // (met * columns * (1 if self._index.sweeps else 10)), 150_000 // count, 25_000)
+        )
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         """The `count` nearest points of each query and their norms, nearest first, equal ones in any order."""

@@ -50,7 +50,11 @@ def find_twins(points: Floats, labels: Ints | None = None) -> Twins | None:
 
 def _twins_per_row(points: Floats) -> float:
     """The mean number of other rows that equal a row, estimated on a sample."""
-    rows = np.random.default_rng(0).choice(len(points), min(SAMPLE, len(points)), replace=False, shuffle=False)
+    size = min(len(points), SAMPLE, 200 + 6 * int(len(points) ** 0.5))
+    rows = np.sort(np.random.default_rng(0).choice(len(points), size, replace=False, shuffle=False))
+    # One measured column is enough to tell nearly all rows apart.
+    if len(np.unique(points[rows, 0])) == size:
+        return 0.0
     counts = np.unique(_fingerprints(list(take_rows(points, rows).T)), return_counts=True)[1]
     return float(counts @ (counts - 1)) * len(points) / len(rows) ** 2
 

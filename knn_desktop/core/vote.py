@@ -64,10 +64,12 @@ def vote(found: Neighbours, weights: Floats, training: TrainingSet, k: int, left
 
 def _farthest_voters(found: Neighbours, labels: Ints, k: int, class_count: int) -> Ints:
     """For each query and class, the place of the class's last voter."""
-    spans = found.spans()
-    query, neighbour = np.nonzero((spans.first < k) & (spans.counts > 0))
+    spans, width = found.spans(), labels.shape[1]
+    first = spans.first[:, :width]
+    cells = np.arange(len(labels))[:, None] * class_count + labels
     farthest = np.zeros(len(labels) * class_count, dtype=np.intp)
-    np.maximum.at(farthest, query * class_count + labels[query, neighbour], spans.first[query, neighbour])
+    places = first if found.ties is None else np.where((first < k) & (spans.counts > 0), first, 0)
+    np.maximum.at(farthest, cells.ravel(), places.ravel())
     return farthest.reshape(len(labels), class_count)
 
 

@@ -43,9 +43,6 @@ class Encoding:
         require_columns(frame, self.names)
         return self._filled([feature.read(frame[feature.name]) for feature in self.features])
 
-    def typical(self) -> Floats:
-        return np.array([feature.typical for feature in self.features])
-
     def expand(self, values: Floats) -> Floats:
         if all(feature.levels is None for feature in self.features):
             return values

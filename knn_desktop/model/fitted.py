@@ -11,7 +11,7 @@ import pandas as pd
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.metrics import METRICS
-from knn_desktop.core.nearest import TrainingSet
+from knn_desktop.core.nearest import Memory, TrainingSet
 from knn_desktop.core.scaling import Scale
 from knn_desktop.core.vote import Votes
 from knn_desktop.core.weights import Rule
@@ -24,7 +24,6 @@ from knn_desktop.model.plane import Axis, Plane
 from knn_desktop.model.settings import Settings
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables.columns import kind_of
-from knn_desktop.tables.options import NUMBER
 from knn_desktop.text import listed, quoted, tr, tr_n
 
 
@@ -126,7 +125,14 @@ class Model:
         if x == y:
             raise InputError(tr("A map needs two different features."))
         plane = Plane(self.encoding, *(Axis.along(self.encoding, self.position_of(name)) for name in (x, y)))
-        regions = plane.decide(self.training, self.rule, self.values_of(at or {}), self._read(x, xs), self._read(y, ys), shading=False)
+        regions = plane.decide(
+            self.training,
+            self.rule,
+            self.values_of({**(at or {}), x: 0.0, y: 0.0}),
+            self._read(x, xs),
+            self._read(y, ys),
+            shading=False,
+        )
         return regions.winners
 
     def with_vote(self, settings: Settings) -> "Model":
@@ -136,8 +142,8 @@ class Model:
         model.settings = settings
         return model
 
-    def vote_on(self, coded: Coded, own_rows: Ints | None = None) -> Votes:
-        return classify(self.training, self.rule, self.encoding.expand(coded.values), own_rows)
+    def vote_on(self, coded: Coded, own_rows: Ints | None = None, memory: Memory | None = None) -> Votes:
+        return classify(self.training, self.rule, self.encoding.expand(coded.values), own_rows, memory)
 
     def read_new(self, new: NewRows) -> Coded:
         frame = new.features(self.features)
@@ -169,11 +175,17 @@ class Model:
 
     def values_of(self, cells: Mapping[str, Any], others: Floats | None = None) -> Floats:
         """The values of one point that has these cells, and is otherwise typical or like `others`."""
-        values = self.encoding.typical() if others is None else others.copy()
+        # Finding a median takes a while on many rows, so only those that are needed are found.
+        features = self.encoding.features
+        values = (
+            np.array([0.0 if each.name in cells else each.typical for each in features])
+            if others is None
+            else others.copy()
+        )
         for name, cell in cells.items():
             position = self.position_of(name)
             # A dragged point brings a number for every feature, many times a second.
-            ready = type(cell) is float and abs(cell) < LARGEST and self.encoding.features[position].kind == NUMBER
+            ready = type(cell) is float and abs(cell) < LARGEST and features[position].levels is None
             values[position] = cell if ready else self._read(name, [cell])[0]
         return values
 

@@ -92,7 +92,9 @@ class Plane:
         """The axes' readers, for columns in place of values."""
         return np.repeat([self.x.reader, self.y.reader], self.encoding.widths, axis=1)
 
-    def decide(self, training: TrainingSet, rule: Rule, through: Floats, xs: Floats, ys: Floats, *, shading: bool = True) -> Regions:
+    def decide(
+        self, training: TrainingSet, rule: Rule, through: Floats, xs: Floats, ys: Floats, *, shading: bool = True
+    ) -> Regions:
         """The model's answer at each pair of places, on the slice through the point `through`."""
         if self.x.bands or self.y.bands:
             # All places in a band are the same to the model.

@@ -1,13 +1,14 @@
 """A document made ready to answer questions: its split, and the one model that every picture and number comes from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from knn_desktop.core.arrays import Ints
+from knn_desktop.core.nearest import Memory
 from knn_desktop.model.document import Document
 from knn_desktop.model.encoding import Coded, rows_with_gaps
 from knn_desktop.model.fitted import Model, checked_features, usable_rows
@@ -22,6 +23,7 @@ from knn_desktop.text import quoted, tr, tr_n
 
 # The models of the folds are kept for the next K, as long as they hold no more numbers than this together.
 MOST_KEPT_NUMBERS = 10_000_000
+MOST_KEPT_NEIGHBOURS = 16_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,12 @@ class Study:
     _fold_model: Callable[[int], Model]
     # Why the second file cannot be predicted.
     new_rows_problem: Notice | None = None
+    # Shared with the studies that differ from this one in K or weights only.
+    _memories: dict[object, Memory] = field(default_factory=dict)
+
+    def memory(self, key: object, rows: int) -> Memory:
+        """Where the neighbours of one batch of rows are kept."""
+        return self._memories.setdefault(key, Memory(MOST_KEPT_NEIGHBOURS * rows // len(self.split.roles)))
 
     @property
     def classes(self) -> list[Any]:

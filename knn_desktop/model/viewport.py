@@ -3,18 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from time import perf_counter
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats
+from knn_desktop.core.fast import loading
 from knn_desktop.core.regions import Regions
 from knn_desktop.model.fitted import Model
 from knn_desktop.model.plane import Plane
 from knn_desktop.progress import stage
-
-# A finer picture that can be had within this many seconds is worth skipping a coarser one for.
-QUICK = 0.04
 
 
 @dataclass(frozen=True)
@@ -38,16 +35,16 @@ class Viewport:
         return x, y
 
 
-def sharpening(model: Model, plane: Plane, through: Floats, viewport: Viewport) -> Iterator[tuple[Regions, bool]]:
+def sharpening(
+    model: Model, plane: Plane, through: Floats, viewport: Viewport, *, at_once: bool = False
+) -> Iterator[tuple[Regions, bool]]:
     """Ever finer pictures of the decision regions, each with whether it is the last: exact at every pixel."""
-    step = 1 if plane.x.bands and plane.y.bands else 16
+    step = 1 if at_once or (plane.x.bands and plane.y.bands) else 12
     while True:
         xs, ys = viewport.centres(step)
-        started = perf_counter()
         with stage(0, 1 / step**2):
             regions = plane.decide(model.training, model.rule, through, plane.x.snap(xs), plane.y.snap(ys))
-        seconds = perf_counter() - started
         yield regions, step == 1
         if step == 1:
             return
-        step = 1 if step <= 4 or seconds * step**2 < QUICK else 4
+        step = 1 if step <= 4 or loading.ready() else 4

@@ -1,13 +1,10 @@
 """Kernels that build the tree: split a sample, send every row down the splits, and pack the leaves."""
 
-from typing import Any
 
 import numpy as np
 
-from knn_desktop.core.fast.compiling import kernel
+from knn_desktop.core.fast.compiling import Array, kernel, single, unsigned, whole
 from knn_desktop.core.fast.lanes import WIDTH
-
-Array = Any
 
 # No rounded coordinate is larger, so that no sum of squares overflows.
 FARTHEST = 1e17
@@ -47,7 +44,7 @@ def grow(sample: Array, most: int, order: Array, spans: Array, lefts: Array, axe
         for position in range(start, end if widest > 0 else start):
             row = order[position]
             order[position], order[middle] = order[middle], row
-            middle += sample[row, axis] <= np.float32(cut)
+            middle += sample[row, axis] <= single(cut)
         # Rows that cannot be told apart stay together, however many they are.
         if start < middle < end:
             lefts[node], axes[node], cuts[node] = count, axis, cut
@@ -58,7 +55,9 @@ def grow(sample: Array, most: int, order: Array, spans: Array, lefts: Array, axe
 
 
 @kernel
-def route(rounded: Array, start: int, end: int, lefts: Array, axes: Array, cuts: Array, leaf_of: Array, leaves: Array) -> None:
+def route(
+    rounded: Array, start: int, end: int, lefts: Array, axes: Array, cuts: Array, leaf_of: Array, leaves: Array
+) -> None:
     """Find the leaf of each row. Many go down together, so that none waits for the memory."""
     for first in range(start, end, 64):
         last = min(first + 64, end)
@@ -68,7 +67,7 @@ def route(rounded: Array, start: int, end: int, lefts: Array, axes: Array, cuts:
         while moved:
             moved = 0
             for place in range(first, last):
-                row = np.uint64(place)
+                row = unsigned(place)
                 node = leaves[row]
                 leaves[row] = lefts[node] + (rounded[axes[node], row] > cuts[node])
                 moved |= lefts[node] ^ node
@@ -85,39 +84,44 @@ def deal(leaves: Array, next_slot: Array, slots: Array) -> None:
 
 
 @kernel
-def pack(rounded: Array, first: int, last: int, rows: Array, starts: Array, sizes: Array, blocks: Array, boxes: Array) -> None:
+def pack(
+    rounded: Array, first: int, last: int, rows: Array, starts: Array, sizes: Array, blocks: Array, boxes: Array
+) -> None:
     """Copy some leaves into blocks of WIDTH rows, column by column, and find each leaf's box."""
     columns = len(rounded)
     for column in range(columns):
         source = rounded[column]
         for leaf in range(first, last):
-            low, high = np.float32(np.inf), np.float32(-np.inf)
+            low, high = single(np.inf), single(-np.inf)
             end = starts[leaf] + sizes[leaf]
             for slot in range(starts[leaf], starts[leaf + 1], WIDTH):
                 target = slot * columns + column * WIDTH
                 for lane in range(WIDTH):
-                    value = source[rows[np.uint64(min(slot + lane, end - 1))]]
+                    value = source[rows[unsigned(min(slot + lane, end - 1))]]
                     low, high = min(low, value), max(high, value)
-                    blocks[np.uint64(target + lane)] = value if slot + lane < end else np.float32(np.inf)
+                    blocks[unsigned(target + lane)] = value if slot + lane < end else single(np.inf)
             boxes[leaf, column, 0], boxes[leaf, column, 1] = low, high
 
 
 @kernel
-def widen(lefts: Array, spans: Array, leaf_of: Array, tops: Array, children: Array) -> int:
+def widen(lefts: Array, leaves: Array, leaf_of: Array, tops: Array, children: Array) -> int:
     """Merge the two-way nodes into nodes of up to WIDTH children, by opening the largest child again and again.
 
     A child is the number of another wide node, or -2 minus that of a leaf, or -1. Returns the number of wide nodes.
     """
+    for node in range(len(lefts) - 1, -1, -1):
+        leaves[node] = 1 if lefts[node] == node else leaves[lefts[node]] + leaves[lefts[node] + 1]
     tops[0] = 0
     node, count = 0, 1
     while node < count:
         own = children[node]
         own[0], filled = tops[node], 1
         while filled < WIDTH:
-            largest, size = -1, 0
+            # A child that fits one wide node is left whole, unless this node is the one.
+            largest, size = -1, 1 if leaves[tops[node]] <= WIDTH else WIDTH
             for lane in range(filled):
-                if lefts[own[lane]] != own[lane] and spans[own[lane], 1] - spans[own[lane], 0] > size:
-                    largest, size = lane, spans[own[lane], 1] - spans[own[lane], 0]
+                if leaves[own[lane]] > size:
+                    largest, size = lane, leaves[own[lane]]
             if largest < 0:
                 break
             own[largest] = lefts[own[largest]]
@@ -126,7 +130,7 @@ def widen(lefts: Array, spans: Array, leaf_of: Array, tops: Array, children: Arr
             if lane >= filled:
                 own[lane] = -1
             elif lefts[own[lane]] == own[lane]:
-                own[lane] = -2 - np.int64(leaf_of[own[lane]])
+                own[lane] = -2 - whole(leaf_of[own[lane]])
             else:
                 tops[count], own[lane], count = own[lane], count, count + 1
         node += 1
@@ -140,7 +144,7 @@ def enclose(children: Array, boxes: Array, walls: Array) -> None:
         for lane in range(WIDTH):
             child = children[node, lane]
             for column in range(walls.shape[1]):
-                low, high = np.float32(np.inf), np.float32(-np.inf)
+                low, high = single(np.inf), single(-np.inf)
                 if child < -1:
                     low, high = boxes[-2 - child, column, 0], boxes[-2 - child, column, 1]
                 for other in range(WIDTH if child >= 0 else 0):

@@ -4,10 +4,18 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from knn_desktop.core.fast import loading
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Inside kernels, numba does the checking of types.
+Array = Any
+# Casts. An unsigned index is quicker, since it cannot be one that counts from the end.
+unsigned: Any = np.uint64
+whole: Any = np.int64
+single: Any = np.float32
 
 # Kernels allocate nothing, so they need no reference counting, which costs more than their work on a small leaf.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}

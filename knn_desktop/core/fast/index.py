@@ -1,20 +1,18 @@
 """A tree over rounded copies of the points, which finds the same nearest rows as the plain search."""
 
-from typing import Any
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints, take_rows
 from knn_desktop.core.fast import building
 from knn_desktop.core.fast.blas import one_blas_thread
-from knn_desktop.core.fast.lanes import WIDTH
+from knn_desktop.core.fast.compiling import Array
+from knn_desktop.core.fast.lanes import WIDTH, aligned
 from knn_desktop.core.fast.screening import LARGEST, POWERS, SQUARES, SUM, keep_nearest, measure_exactly
 from knn_desktop.core.fast.sweeping import PACKET, PAIR, sweep
 from knn_desktop.core.fast.walking import walk
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.parallel import CORES, chunks, for_each
-
-Array = Any
 
 # With more columns than this, sweeping beats walking.
 FEW_COLUMNS = 10
@@ -35,7 +33,8 @@ class Index:
         picked.sort()
         self._choose_rounding(take_rows(points, picked[:: len(picked) // 300 + 1]))
         rounded = self._rounded(self._columns)
-        self._pack(rounded, self._grow(np.ascontiguousarray(rounded[: 32 if self._turn is not None else None, picked].T)))
+        self._grow(np.ascontiguousarray(rounded[: 32 if self._turn is not None else None, picked].T))
+        self._pack(rounded)
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         columns = _as_columns(queries)
@@ -43,13 +42,18 @@ class Index:
         homes = self._route(rounded)
         order = np.argsort(homes.astype(np.min_scalar_type(self._leaves)), kind="stable")
         by_row = np.ascontiguousarray(rounded.T)
-        sizes = np.abs(rounded).sum(axis=0, dtype=np.float64) if self._metric[0] != SQUARES else np.sqrt(np.einsum("ij,ij->j", rounded, rounded, dtype=np.float64))
+        sizes = (
+            np.abs(rounded).sum(axis=0, dtype=np.float64)
+            if self._metric[0] != SQUARES
+            else np.sqrt(np.einsum("ij,ij->j", rounded, rounded, dtype=np.float64))
+        )
         blurs = np.where(sizes < building.FARTHEST / 100, sizes * self._blur + self._least_blur, np.inf)
         found, norms = np.empty((len(queries), count), dtype=np.intp), np.empty((len(queries), count))
 
         def finish(order: Ints, ends: Array, listed: Array) -> None:
-            work = np.empty((2, ends[len(order)]))
-            measure_exactly(self._columns, columns, self._ruler.stretch, float(self._ruler.power), order, ends, listed, work)
+            owners = np.repeat(order, np.diff(ends[: len(order) + 1]))
+            work = np.empty((3, len(owners)))
+            measure_exactly(self._columns, columns, self._ruler.stretch, float(self._ruler.power), owners, listed, work)
             keep_nearest(order, ends, listed, work[0], found, norms)
 
         ends = np.empty(len(order) + 1, dtype=np.intp)
@@ -58,14 +62,19 @@ class Index:
             order = order[np.diff(ends) == 0]
         while len(order):
             listed = np.empty(len(order) * (count + count // 8 + 4) + len(self._tree[1]), dtype=np.int32)
-            done = walk(self._tree, self._metric, by_row, blurs, homes, order, count, self._walking_scratch(), ends, listed)
+            done = walk(
+                self._tree,
+                self._metric,
+                by_row.take(order, axis=0),
+                blurs[order],
+                count,
+                self._walking_scratch(),
+                ends,
+                listed,
+            )
             finish(order[:done], ends, listed)
             order = order[done:]
         return found, norms
-
-    def leaf_order(self, queries: Floats) -> Ints:
-        """An order in which successive queries meet the same leaves, which are then still in the cache."""
-        return np.argsort(self._route(self._rounded(_as_columns(queries))).astype(np.min_scalar_type(self._leaves)), kind="stable")
 
     def _choose_rounding(self, sample: Floats) -> None:
         """Centre and scale the points, where float32 is at its best, and work out how far it can then be off."""
@@ -92,57 +101,70 @@ class Index:
             lambda part: building.round_off(columns, self._used, self._centre, self._unit, part.start, rounded[part]),
             _shares(len(rounded), rounded.size),
         )
-        if self._turn is not None:
+        if (turn := self._turn) is not None:
             turned = np.empty_like(rounded)
             with one_blas_thread():
-                for_each(lambda part: np.matmul(self._turn, rounded[:, part], out=turned[:, part]), _shares(turned.shape[1], turned.size))
+                for_each(
+                    lambda part: np.matmul(turn, rounded[:, part], out=turned[:, part]),
+                    _shares(turned.shape[1], turned.size),
+                )
             return turned
         return rounded
 
-    def _grow(self, sample: Array) -> Array:
-        """Choose the splits, and return each node's span of the sample."""
+    def _grow(self, sample: Array) -> None:
         most = 2 * len(sample)
         spans, cuts = np.empty((most, 2), dtype=np.intp), np.empty(most, dtype=np.float32)
         lefts, axes = np.empty((2, most), dtype=np.uint32)
-        count = building.grow(sample, SAMPLED_PER_LEAF, np.arange(len(sample), dtype=np.uint32), spans, lefts, axes, cuts)
+        count = building.grow(
+            sample, SAMPLED_PER_LEAF, np.arange(len(sample), dtype=np.uint32), spans, lefts, axes, cuts
+        )
         leaves = np.flatnonzero(lefts[:count] == np.arange(count))
         leaf_of = np.zeros(count, dtype=np.uint32)
         leaf_of[leaves[np.argsort(spans[leaves, 0])]] = np.arange(len(leaves))
         self._leaves, self._splits = len(leaves), (lefts[:count], axes[:count], cuts[:count], leaf_of)
-        return spans
 
     def _route(self, rounded: Array) -> Array:
         leaves = np.empty(rounded.shape[1], dtype=np.uint32)
-        for_each(lambda part: building.route(rounded, part.start, part.stop, *self._splits, leaves), _shares(len(leaves), 4 * len(leaves)))
+        for_each(
+            lambda part: building.route(rounded, part.start, part.stop, *self._splits, leaves),
+            _shares(len(leaves), 4 * len(leaves)),
+        )
         return leaves
 
-    def _pack(self, rounded: Array, spans: Array) -> None:
+    def _pack(self, rounded: Array) -> None:
         leaves, columns = self._route(rounded), len(rounded)
         sizes, multiple = np.bincount(leaves, minlength=self._leaves), PAIR if self.sweeps else WIDTH
         starts = np.concatenate([[0], np.cumsum(-(-sizes // multiple) * multiple)])
         rows = np.zeros(starts[-1], dtype=np.uint32)
         building.deal(leaves, starts.copy(), rows)
-        blocks, boxes = _aligned(starts[-1] * columns), np.empty((self._leaves, columns, 2), dtype=np.float32)
-        for_each(lambda part: building.pack(rounded, part.start, part.stop, rows, starts, sizes, blocks, boxes), _shares(self._leaves, rounded.size))
+        blocks, boxes = aligned(starts[-1] * columns), np.empty((self._leaves, columns, 2), dtype=np.float32)
+        for_each(
+            lambda part: building.pack(rounded, part.start, part.stop, rows, starts, sizes, blocks, boxes),
+            _shares(self._leaves, rounded.size),
+        )
 
         lefts, _, _, leaf_of = self._splits
         children = np.empty((self._leaves, WIDTH), dtype=np.int32)
-        children = children[: building.widen(lefts, spans, leaf_of, np.empty(self._leaves, dtype=np.int32), children)]
-        walls = _aligned(len(children) * columns * 2 * WIDTH)
+        children = children[
+            : building.widen(
+                lefts, np.empty(len(lefts), dtype=np.intp), leaf_of, np.empty(self._leaves, dtype=np.int32), children
+            )
+        ]
+        walls = aligned(len(children) * columns * 2 * WIDTH)
         building.enclose(children, boxes, walls.reshape(len(children), columns, 2, WIDTH))
         self._tree = blocks, rows, starts, boxes, children, walls
 
     def _walking_scratch(self) -> tuple[Array, ...]:
         room, stack = len(self._tree[1]) + 2 * WIDTH, self._tree[4].size + 2
-        return _aligned(room), np.empty(room, dtype=np.uint32), _aligned(WIDTH), np.empty(stack, dtype=np.int32), _aligned(stack)
+        return *_shortlists(room), aligned(WIDTH), np.empty(stack, dtype=np.int32), aligned(stack)
 
     def _sweep(self, queries: Array, blurs: Floats, homes: Array, count: int, ends: Array) -> Array:
         padded = -(-len(queries) // WIDTH) * WIDTH
         across = np.zeros((min(queries.shape[1], 32 if self._turn is None else 16), padded), dtype=np.float32)
         across[:, : len(queries)] = queries[:, : len(across)].T
         room = len(queries) * (2 * count + (1000 if self._metric[0] == POWERS else 150))
-        lists = _aligned(room), np.empty(room, dtype=np.uint32), _aligned(WIDTH), _aligned(PACKET * PAIR)
-        states = _aligned(padded), np.empty(padded, dtype=np.intp), np.empty(padded, dtype=np.uint32)
+        lists = *_shortlists(room), aligned(PACKET * PAIR)
+        states = aligned(padded), np.empty(padded, dtype=np.intp), np.empty(padded, dtype=np.uint32)
         listed = np.empty(room, dtype=np.int32)
         step = queries.shape[1] if self._turn is None else 8
         sweep(self._tree, self._metric, queries, across, blurs, homes, step, count, (*lists, *states), ends, listed)
@@ -171,11 +193,10 @@ def _as_columns(table: Floats) -> Floats:
     return np.require(table.T, np.float64, ["C", "W", "A"])
 
 
-def _aligned(size: int) -> Array:
-    """Lanes that start on a line of the cache load in half the time."""
-    room = np.empty(size + WIDTH, dtype=np.float32)
-    start = -room.__array_interface__["data"][0] // 4 % WIDTH
-    return room[start : start + size]
+def _shortlists(room: int) -> tuple[Array, Array, Array]:
+    """Scores, and their rows' slots twice over: as lanes to move, and as numbers to read."""
+    slots = aligned(room)
+    return aligned(room), slots, slots.view(np.uint32)
 
 
 def _shares(total: int, work: int) -> list[slice]:

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -18,6 +19,13 @@ WIDTH = 16
 Lanes = Any
 
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
+
+
+def aligned(size: int) -> Any:
+    """An empty float32 array that starts on a line of the cache, from where lanes load in half the time."""
+    room = np.empty(size + WIDTH, dtype=np.float32)
+    start = -room.__array_interface__["data"][0] // 4 % WIDTH
+    return room[start : start + size]
 
 
 class _LanesType(types.Type):
@@ -67,11 +75,18 @@ def _address(builder: Any, array: Any, position: Any, span: int) -> Any:
     return builder.gep(parts.data, [position])
 
 
-for _operator, _instruction in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul"), (operator.truediv, "fdiv")):
+for _operator, _instruction in (
+    (operator.add, "fadd"),
+    (operator.sub, "fsub"),
+    (operator.mul, "fmul"),
+    (operator.truediv, "fdiv"),
+):
     type_callable(_operator)(lambda _context: lambda a, b: _LANES if a == b == _LANES else None)
     # "contract" lets a product and a sum become one instruction.
     lower_builtin(_operator, _LANES, _LANES)(
-        lambda _context, builder, _signature, values, name=_instruction: getattr(builder, name)(*values, flags=["contract"])
+        lambda _context, builder, _signature, values, name=_instruction: getattr(builder, name)(
+            *values, flags=["contract"]
+        )
     )
 
 
@@ -132,6 +147,29 @@ def if_at_most(builder: Any, lanes: Any, limit: Any, then: Any, otherwise: Any) 
 def at_most(builder: Any, lanes: Any, limit: Any) -> Any:
     """A bit for each lane that does not exceed its limit."""
     return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", lanes, limit), ir.IntType(WIDTH)), ir.IntType(64))
+
+
+@_operation(_LANES, _LANES, _WHOLE)
+def packed(builder: Any, lanes: Any, mask: Any) -> Any:
+    """The lanes that have their bit in the mask, moved to the front. The others hold anything."""
+    flags = builder.bitcast(builder.trunc(mask, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
+    return _llvm(builder, "experimental.vector.compress.v16f32", lanes, flags, _FLOATS(ir.Undefined))
+
+
+@_operation(_LANES, _WHOLE)
+def counting_from(builder: Any, first: Any) -> Any:
+    """The bits of `first` and the whole numbers after it, to be stored and moved but not computed with."""
+    one = builder.insert_element(_INTEGERS(ir.Undefined), builder.trunc(first, ir.IntType(32)), ir.IntType(32)(0))
+    return builder.bitcast(
+        builder.add(builder.shuffle_vector(one, one, _INTEGERS([0] * WIDTH)), _INTEGERS(list(range(WIDTH)))), _FLOATS
+    )
+
+
+@_operation(types.float32, _LANES)
+def least(builder: Any, lanes: Any) -> Any:
+    signature = ir.FunctionType(ir.FloatType(), [_FLOATS])
+    reduce = cgutils.get_or_insert_function(builder.module, signature, "llvm.vector.reduce.fmin.v16f32")
+    return builder.call(reduce, [lanes], fastmath=["nnan", "nsz"])
 
 
 @_operation(_LANES, _LANES)

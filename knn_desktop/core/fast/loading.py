@@ -74,7 +74,10 @@ def _cache_folder() -> Path | None:
     """A folder for this version of the kernels on this machine, or None if none can be written."""
     numba = importlib.util.find_spec("numba")
     files = [*sorted(_HERE.glob("*.py")), Path(str(numba and numba.origin)), Path(sys.executable)]
-    facts = [platform.node(), *sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))]
+    facts: list[object] = [
+        platform.node(),
+        *sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_")),
+    ]
     facts += [(str(file), file.stat().st_mtime_ns) for file in files if file.exists()]
     home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")  # noqa: PTH111
     folder = Path(home, "knn-desktop", hashlib.sha256(repr(facts).encode()).hexdigest()[:16])
@@ -100,7 +103,14 @@ def _build(folder: Path) -> bool:
     program = [COMPILE_ARGUMENT] if getattr(sys, "frozen", False) else ["-m", __package__]
     search_path = os.pathsep.join(filter(None, [str(_HERE.parents[2]), os.environ.get("PYTHONPATH")]))
     quiet = subprocess.DEVNULL
-    compiler = subprocess.Popen([sys.executable, *program, str(draft)], env=os.environ | {"PYTHONPATH": search_path}, stdin=quiet, stdout=quiet, stderr=quiet, cwd=draft)
+    compiler = subprocess.Popen(
+        [sys.executable, *program, str(draft)],
+        env=os.environ | {"PYTHONPATH": search_path},
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        cwd=draft,
+    )
     try:
         while compiler.poll() is None and threading.main_thread().is_alive():
             threading.Event().wait(0.05)

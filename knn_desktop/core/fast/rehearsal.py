@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_desktop.core.fast.index import FEW_COLUMNS, Index
-from knn_desktop.core.fast.sheet import fill_certain
+from knn_desktop.core.fast.painting import fill_certain
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.nearest import TrainingSet
 from knn_desktop.core.weights import Rule

@@ -9,14 +9,29 @@ from typing import Any
 
 import numpy as np
 
-from knn_desktop.core.fast.compiling import kernel, part
-from knn_desktop.core.fast.lanes import WIDTH, Lanes, at_most, bits_of, count_bits, every, from_bits, larger, load, lowest_bit, magnitude, smaller, store
-
-Array = Any
+from knn_desktop.core.fast.compiling import Array, kernel, part, single, unsigned
+from knn_desktop.core.fast.lanes import (
+    WIDTH,
+    Lanes,
+    at_most,
+    bits_of,
+    count_bits,
+    counting_from,
+    every,
+    from_bits,
+    if_at_most,
+    larger,
+    least,
+    load,
+    magnitude,
+    packed,
+    smaller,
+    store,
+)
 
 SQUARES, SUM, LARGEST, POWERS = range(4)
 # A limit that every row passes, and the padding at the end of a leaf does not.
-NO_LIMIT = np.float32(3e38)
+NO_LIMIT = single(3e38)
 _ONE = 127.0 * 2**23
 
 
@@ -34,16 +49,12 @@ def add_gap(total: Lanes, gap: Lanes, kind: int, power: float) -> Lanes:
 
 
 @part
-def add_to_list(scores: Lanes, limit: float, slot: int, values: Array, slots: Array, end: int, spare: Array) -> int:
-    """Append the lanes that are within the limit, and return the list's new end."""
+def add_to_list(scores: Lanes, limit: float, slot: int, values: Array, slots: Array, end: int) -> int:
+    """Append the lanes that are within the limit, and return the list's new end. `slots` holds whole numbers' bits."""
     mask = at_most(scores, every(limit))
-    if mask:
-        store(spare, 0, scores)
-        while mask:
-            lane = lowest_bit(mask)
-            values[np.uint64(end)], slots[np.uint64(end)] = spare[np.uint64(lane)], slot + lane
-            end, mask = end + 1, mask & (mask - 1)
-    return end
+    store(values, end, packed(scores, mask))
+    store(slots, end, packed(counting_from(slot), mask))
+    return int(end + count_bits(mask))
 
 
 @part
@@ -55,29 +66,42 @@ def count_within(values: Array, start: int, end: int, limit: float) -> int:
 
 
 @part
-def tighten(values: Array, slots: Array, start: int, end: int, count: int, blur: float, metric: Any) -> tuple[int, float]:
+def bracket(values: Array, start: int, end: int, count: int) -> tuple[float, float]:
+    """Two close limits: fewer than `count` values lie below the first, and at least `count` within the second.
+
+    It pads the values to a whole number of lanes.
+    """
+    store(values, end, every(np.inf))
+    if 1 < count <= end - start <= WIDTH:
+        # Each lane counts the values that do not exceed its own.
+        lanes, ranks = load(values, start), every(0.0)
+        for position in range(start, end):
+            ranks = ranks + if_at_most(every(values[unsigned(position)]), lanes, every(1.0), every(0.0))
+        exact = least(if_at_most(every(count), ranks, lanes, every(NO_LIMIT)))
+        return exact, exact
+    lowest, highest = every(NO_LIMIT), every(-NO_LIMIT)
+    for position in range(start, end, WIDTH):
+        lanes = load(values, position)
+        lowest, highest = smaller(lanes, lowest), if_at_most(lanes, every(NO_LIMIT), larger(lanes, highest), highest)
+    low, high, below, above = least(lowest), -least(every(0.0) - highest), 0, end - start
+    if count == 1 or count > above:
+        return (low, low) if count == 1 else (NO_LIMIT, NO_LIMIT)
+    for _ in range(40):
+        middle = low + (high - low) * single(min(max((count - below) / (above - below), 0.06), 0.9))
+        within = count_within(values, start, end, middle)
+        low, below, high, above = (low, below, middle, within) if within >= count else (middle, within, high, above)
+        if above - count <= 1 + count // 16 + (end - start) // 64 or high - low <= single(1e-6) * abs(high):
+            break
+    return low, high
+
+
+@part
+def tighten(
+    values: Array, slots: Array, start: int, end: int, count: int, blur: float, metric: Any
+) -> tuple[int, float]:
     """Drop from a list of at least `count` rows those that cannot be needed. Returns its new end and limit."""
     kind, power, slack = metric
-    store(values, end, every(np.inf))
-    high = NO_LIMIT
-    if end - start <= 2 * WIDTH:
-        first, second = load(values, start), load(values, start + WIDTH) if end - start > WIDTH else every(np.inf)
-        for position in range(start, end):
-            value = values[np.uint64(position)]
-            enough = count_bits(at_most(first, every(value)) | at_most(second, every(value)) << WIDTH) >= count
-            high = min(high, value if enough else NO_LIMIT)
-    else:
-        low = high = np.float32(0.0)
-        for position in range(start, end):
-            high = max(high, values[np.uint64(position)])
-        for _ in range(40):
-            middle = np.float32(0.6) * low + np.float32(0.4) * high
-            within = count_within(values, start, end, middle)
-            low, high = (low, middle) if within >= count else (middle, high)
-            if 0 <= within - count <= 1 + count // 16 or high - low <= np.float32(1e-6) * high:
-                break
-
-    reach = np.float64(high)
+    reach = np.float64(bracket(values, start, end, count)[1])
     if kind == SQUARES:
         reach = (np.sqrt(reach) * slack + blur) ** 2
     elif kind == POWERS:
@@ -85,12 +109,14 @@ def tighten(values: Array, slots: Array, start: int, end: int, count: int, blur:
     else:
         reach = reach * slack + blur
     # Near the top of float32's range, scores have been cut off and prove nothing.
-    limit = np.float32(reach) if reach < (1e30 if kind == SQUARES or kind == POWERS else 1e15) else NO_LIMIT
+    limit = single(reach) if reach < (1e30 if kind in (SQUARES, POWERS) else 1e15) else NO_LIMIT
     kept = start
-    for position in range(start, end):
-        value = values[np.uint64(position)]
-        values[np.uint64(kept)], slots[np.uint64(kept)] = value, slots[np.uint64(position)]
-        kept += value <= limit
+    for position in range(start, end, WIDTH):
+        scores, own = load(values, position), load(slots, position)
+        mask = at_most(scores, every(limit))
+        store(values, kept, packed(scores, mask))
+        store(slots, kept, packed(own, mask))
+        kept += count_bits(mask)
     return kept, limit
 
 
@@ -104,43 +130,44 @@ def hand_in(values: Array, slots: Array, start: int, end: int, rows: Array, list
         return at + size
     store(values, end, every(np.inf))
     for position in range(at, at + size):
-        listed[np.uint64(position)] = -1
+        listed[unsigned(position)] = -1
     for position in range(start, end):
-        place = at + count_within(values, start, end, values[np.uint64(position)]) - 1
-        while listed[np.uint64(place)] >= 0:
+        place = at + count_within(values, start, end, values[unsigned(position)]) - 1
+        while listed[unsigned(place)] >= 0:
             place -= 1
-        listed[np.uint64(place)] = rows[slots[np.uint64(position)]]
+        listed[unsigned(place)] = rows[slots[unsigned(position)]]
     return at + size
 
 
 @kernel
-def measure_exactly(points: Array, queries: Array, stretch: Array, power: float, order: Array, ends: Array, listed: Array, work: Array) -> None:
-    """`Ruler.measure` for listed pairs: leave in `work[0]` the float64 norm from each query to its shortlisted rows."""
-    totals, powers = work[0], work[1]
+def measure_exactly(
+    points: Array, queries: Array, stretch: Array, power: float, owners: Array, listed: Array, work: Array
+) -> None:
+    """`Ruler.measure` for pairs: leave in `work[0]` the float64 norm from query `owners[i]` to row `listed[i]`."""
+    totals, powers, gaps = work[0], work[1], work[2]
     plain = power in (1.0, 2.0, np.inf)
-    for pair in range(ends[len(order)]):
-        totals[pair] = 0.0
+    for pair in range(len(totals)):
+        totals[pair] = powers[pair] = 0.0
     for second_pass in range(1 if plain else 2):
-        for pair in range(ends[len(order)] * second_pass):
-            powers[pair] = 0.0
         for column in range(len(points)):
-            source, factor = points[column], stretch[column]
-            for query in range(len(order) if factor else 0):
-                own = queries[column, order[query]]
-                for place in range(ends[query], ends[query + 1]):
-                    pair = np.uint64(place)
-                    gap = abs((own - source[np.uint32(listed[pair])]) * factor)
-                    if power == 2:
-                        totals[pair] += gap * gap
-                    elif power == 1:
-                        totals[pair] += gap
-                    elif not second_pass:
-                        totals[pair] = max(totals[pair], gap)
-                    elif gap > 0:
-                        powers[pair] += (gap / totals[pair]) ** power
-    for pair in range(ends[len(order)] if power == 2 else 0):
+            source, own, factor = points[column], queries[column], stretch[column]
+            if not factor:
+                continue
+            for pair in range(len(totals)):
+                gaps[pair] = own[np.uint32(owners[pair])] - source[np.uint32(listed[pair])]
+            for pair in range(len(totals)):
+                gap = abs(gaps[pair] * factor)
+                if power == 2:
+                    totals[pair] += gap * gap
+                elif power == 1:
+                    totals[pair] += gap
+                elif not second_pass:
+                    totals[pair] = max(totals[pair], gap)
+                elif gap > 0:
+                    powers[pair] += (gap / totals[pair]) ** power
+    for pair in range(len(totals) if power == 2 else 0):
         totals[pair] = np.sqrt(totals[pair])
-    for pair in range(0 if plain else ends[len(order)]):
+    for pair in range(0 if plain else len(totals)):
         totals[pair] *= powers[pair] ** (1 / power)
 
 
@@ -151,10 +178,10 @@ def keep_nearest(order: Array, ends: Array, listed: Array, measured: Array, foun
     for query in range(len(order)):
         rows, lengths = found[order[query]], norms[order[query]]
         for seen in range(ends[query + 1] - ends[query]):
-            pair = np.uint64(ends[query] + seen)
+            pair = unsigned(ends[query] + seen)
             length, place = measured[pair], min(seen, count - 1)
-            if seen < count or length < lengths[np.uint64(place)]:
-                while place and lengths[np.uint64(place - 1)] > length:
+            if seen < count or length < lengths[unsigned(place)]:
+                while place and lengths[unsigned(place - 1)] > length:
                     rows[place], lengths[place] = rows[place - 1], lengths[place - 1]
                     place -= 1
-                rows[np.uint64(place)], lengths[np.uint64(place)] = listed[pair], length
+                rows[unsigned(place)], lengths[unsigned(place)] = listed[pair], length

@@ -2,20 +2,36 @@
 
 from typing import Any
 
-import numpy as np
-
-from knn_desktop.core.fast.compiling import kernel, part
+from knn_desktop.core.fast.compiling import Array, kernel, part, unsigned, whole
 from knn_desktop.core.fast.lanes import WIDTH, at_most, every, larger, load, lowest_bit, smaller, store
-from knn_desktop.core.fast.screening import LARGEST, NO_LIMIT, POWERS, SQUARES, SUM, add_gap, add_to_list, hand_in, tighten
-
-Array = Any
+from knn_desktop.core.fast.screening import (
+    LARGEST,
+    NO_LIMIT,
+    POWERS,
+    SQUARES,
+    SUM,
+    add_gap,
+    add_to_list,
+    hand_in,
+    tighten,
+)
 
 # Four queries against two blocks keep eight sums in registers, and the processor's arithmetic units busy.
 PACKET, PAIR = 4, 2 * WIDTH
 
 
 @part
-def _measure(blocks: Array, slot: int, queries: Array, packet: Any, limits: Array, step: int, kind: int, power: float, scores: Array) -> bool:
+def _measure(
+    blocks: Array,
+    slot: int,
+    queries: Array,
+    packet: Any,
+    limits: Array,
+    step: int,
+    kind: int,
+    power: float,
+    scores: Array,
+) -> bool:
     """Score a pair of blocks for four queries, and say whether any row is within a limit.
 
     Sums only grow, so it gives up as soon as none is, looking after every `step` columns.
@@ -27,7 +43,7 @@ def _measure(blocks: Array, slot: int, queries: Array, packet: Any, limits: Arra
     start = 0
     while start < columns:
         for place in range(start, min(start + step, columns)):
-            column = np.uint64(place)
+            column = unsigned(place)
             left, right = load(blocks, first + place * WIDTH), load(blocks, second + place * WIDTH)
             own = every(queries[a, column])
             a0, a1 = add_gap(a0, left - own, kind, power), add_gap(a1, right - own, kind, power)
@@ -54,7 +70,12 @@ def _near_leaf(box: Array, across: Array, limits: Array, metric: Any, active: Ar
         total = every(0.0)
         for column in range(len(across)):
             own = load(across[column], start)
-            total = add_gap(total, larger(larger(every(box[column, 0]) - own, own - every(box[column, 1])), every(0.0)), metric[0], metric[1])
+            total = add_gap(
+                total,
+                larger(larger(every(box[column, 0]) - own, own - every(box[column, 1])), every(0.0)),
+                metric[0],
+                metric[1],
+            )
         mask = at_most(total, load(limits, start))
         while mask:
             active[size], size, mask = start + lowest_bit(mask), size + 1, mask & (mask - 1)
@@ -62,18 +83,30 @@ def _near_leaf(box: Array, across: Array, limits: Array, metric: Any, active: Ar
 
 
 @kernel
-def sweep(tree: Any, metric: Any, queries: Array, across: Array, blurs: Array, homes: Array, step: int, count: int, scratch: Any, ends: Array, listed: Array) -> None:
+def sweep(
+    tree: Any,
+    metric: Any,
+    queries: Array,
+    across: Array,
+    blurs: Array,
+    homes: Array,
+    step: int,
+    count: int,
+    scratch: Any,
+    ends: Array,
+    listed: Array,
+) -> None:
     """Shortlist queries, given in the order of their leaves. One whose list overflows with ties gets an empty one."""
     blocks, rows, starts, boxes, _children, _walls = tree
-    values, slots, spare, scores, limits, sizes, active = scratch
+    values, slots, numbers, scores, limits, sizes, active = scratch
     kind, power, _slack = metric
     room, leaves = len(values) // len(queries), len(boxes)
     for query in range(len(limits)):
         limits[query], sizes[query] = NO_LIMIT if query < len(queries) else -1.0, 0
     # First each query meets its own leaf. Then the others follow, from the middle of the queries outwards.
-    middle = np.int64(homes[len(homes) // 2])
-    for turn in range(np.int64(homes[0]) - np.int64(homes[-1]) - 1, 2 * leaves):
-        leaf = np.int64(homes[-1]) + turn + 1 if turn < 0 else middle + (turn + 1) // 2 * (1 - 2 * (turn % 2))
+    middle = whole(homes[len(homes) // 2])
+    for turn in range(whole(homes[0]) - whole(homes[-1]) - 1, 2 * leaves):
+        leaf = whole(homes[-1]) + turn + 1 if turn < 0 else middle + (turn + 1) // 2 * (1 - 2 * (turn % 2))
         if not 0 <= leaf < leaves:
             continue
         size = 0
@@ -83,22 +116,27 @@ def sweep(tree: Any, metric: Any, queries: Array, across: Array, blurs: Array, h
         for slot in range(starts[leaf], starts[leaf + 1], PAIR):
             for first in range(0, size, PACKET):
                 last = size - 1
-                packet = active[first], active[min(first + 1, last)], active[min(first + 2, last)], active[min(first + 3, last)]
+                packet = (
+                    active[first],
+                    active[min(first + 1, last)],
+                    active[min(first + 2, last)],
+                    active[min(first + 3, last)],
+                )
                 # Spelt out so that each kind gets an inner loop of its own.
                 if kind == SQUARES:
-                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(SQUARES), power, scores)
+                    near = _measure(blocks, slot, queries, packet, limits, step, whole(SQUARES), power, scores)
                 elif kind == SUM:
-                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(SUM), power, scores)
+                    near = _measure(blocks, slot, queries, packet, limits, step, whole(SUM), power, scores)
                 elif kind == LARGEST:
-                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(LARGEST), power, scores)
+                    near = _measure(blocks, slot, queries, packet, limits, step, whole(LARGEST), power, scores)
                 else:
-                    near = _measure(blocks, slot, queries, packet, limits, step, np.int64(POWERS), power, scores)
+                    near = _measure(blocks, slot, queries, packet, limits, step, whole(POWERS), power, scores)
                 for member in range(min(PACKET, size - first) if near else 0):
                     query = active[first + member]
-                    start, limit = np.int64(query) * room, limits[query]
+                    start, limit = whole(query) * room, limits[query]
                     end = start + sizes[query]
                     for half in range(0, PAIR, WIDTH):
-                        end = add_to_list(load(scores, member * PAIR + half), limit, slot + half, values, slots, end, spare)
+                        end = add_to_list(load(scores, member * PAIR + half), limit, slot + half, values, slots, end)
                     if end - start > max(sizes[query], count + count // 2 + 1):
                         end, limits[query] = tighten(values, slots, start, end, count, blurs[query], metric)
                     if end - start > room - PAIR - WIDTH:
@@ -109,4 +147,4 @@ def sweep(tree: Any, metric: Any, queries: Array, across: Array, blurs: Array, h
         start = end = query * room
         if sizes[query]:
             end, _ = tighten(values, slots, start, start + sizes[query], count, blurs[query], metric)
-        ends[query + 1] = hand_in(values, slots, start, end, rows, listed, ends[query])
+        ends[query + 1] = hand_in(values, numbers, start, end, rows, listed, ends[query])

@@ -1,169 +1,234 @@
 """Kernels that halve a map again and again, each tile keeping only the rows that could be neighbours somewhere in it.
 
-A tile whose winner is then plain is filled. The smallest tiles go on to `pixels`.
+They work on rough float32 copies of the rows, with room for the rounding. A tile whose winner is then plain is filled.
+The smallest tiles go on to `pixels`.
 """
 
 from typing import Any
 
 import numpy as np
 
-from knn_desktop.core.fast.compiling import kernel, part
-from knn_desktop.core.fast.pixels import A, ANGULAR, B, C, COUNT, LABEL, LARGEST, POWERS, SIDE, UNDECIDED, common_part, decide_pixels, raised
+from knn_desktop.core.fast.compiling import Array, kernel, part, unsigned, whole
+from knn_desktop.core.fast.lanes import (
+    WIDTH,
+    Lanes,
+    at_most,
+    count_bits,
+    every,
+    if_at_most,
+    larger,
+    least,
+    load,
+    lowest_bit,
+    magnitude,
+    packed,
+    smaller,
+    store,
+)
+from knn_desktop.core.fast.pixels import (
+    ANGULAR,
+    LABEL,
+    LARGEST,
+    LINEAR,
+    SIDE,
+    UNDECIDED,
+    A,
+    B,
+    C,
+    decide_pixels,
+    raised_lanes,
+)
+from knn_desktop.core.fast.screening import NO_LIMIT, bracket
 
-Array = Any
-
-# Several times the tolerance within which two distances are equal.
-TIE = 8e-9
+# A rough row is A, B, C and LABEL, and then the bits of its number among the exact rows.
+NUMBER = 4
+_ROUNDING = 6e-7
 
 
 @part
 def _extent(places: Array, start: int, end: int) -> tuple[float, float]:
-    """The middle of some places, and how far they reach from it."""
-    low = high = places[start]
-    for position in range(start + 1, end):
-        low, high = min(low, places[position]), max(high, places[position])
-    return (low + high) / 2, (high - low) / 2
+    """The middle of some places, which rise or fall in order, and how far they reach from it."""
+    return (places[start] + places[end - 1]) / 2, abs(places[end - 1] - places[start]) / 2
 
 
 @part
-def _bound(rows: Array, start: int, end: int, view: Any, tile: Any, lows: Array, highs: Array) -> float:
-    """Bound each row's score over a tile. Returns the gap within which two scores might be equal."""
-    kind, power, xs, ys, form, least_gap = view
-    (x, half_x), (y, half_y) = _extent(xs, tile[0], tile[1]), _extent(ys, tile[2], tile[3])
-    a, b, c = rows[A, start:end], rows[B, start:end], rows[C, start:end]
-    if kind == POWERS:
-        for i in range(len(a)):
-            dx, dy = abs(x - a[i]), abs(y - b[i])
-            lows[i] = raised(max(dx - half_x, 0.0), power) + raised(max(dy - half_y, 0.0), power) + c[i]
-            highs[i] = raised(dx + half_x, power) + raised(dy + half_y, power) + c[i]
-        return float(least_gap)
-    if kind == LARGEST:
-        for i in range(len(a)):
-            dx, dy = abs(x - a[i]), abs(y - b[i])
-            lows[i], highs[i] = max(dx - half_x, dy - half_y, c[i]), max(dx + half_x, dy + half_y, c[i])
-        return float(least_gap)
-    # Only differences between rows matter, so all are taken relative to a near one, whose own tilt then drops out.
-    nearest, best = 0, np.inf
-    for i in range(0, len(a), len(a) // 2000 + 1):
-        if a[i] * x + b[i] * y + c[i] < best:
-            nearest, best = i, a[i] * x + b[i] * y + c[i]
-    tilt_x, tilt_y = a[nearest], b[nearest]
-    for i in range(len(a)):
-        middle, reach = a[i] * x + b[i] * y + c[i] - best, abs(a[i] - tilt_x) * half_x + abs(b[i] - tilt_y) * half_y
-        lows[i], highs[i] = middle - reach, middle + reach
-    farthest, common = 0.0, 0.0
-    for corner in range(4):
-        corner_x, corner_y = x + half_x * (corner % 2 * 2 - 1), y + half_y * (corner // 2 * 2 - 1)
-        common = max(common, common_part(form, kind, corner_x, corner_y))
-        farthest = max(farthest, tilt_x * corner_x + tilt_y * corner_y + c[nearest] + common_part(form, kind, corner_x, corner_y))
-    rounding = 1e-13 * (abs(tilt_x * x) + abs(tilt_y * y) + abs(c[nearest]) + common)
-    return float(least_gap + TIE * farthest + rounding + (1e-11 * common if kind == ANGULAR else 0.0))
+def _bound_linear(
+    rows: Array, start: int, end: int, across: Any, down: Any, lows: Array, highs: Array, spare: Array
+) -> None:
+    """Only differences between rows matter, so all are taken relative to the nearest, whose tilt then drops out."""
+    x, y = every(across[0]), every(down[0])
+    best = every(NO_LIMIT)
+    tilt_x = tilt_y = every(0.0)
+    for at in range(start, end, WIDTH):
+        a, b = load(rows[A], at), load(rows[B], at)
+        middle = a * x + b * y + load(rows[C], at)
+        tilt_x, tilt_y, best = (
+            if_at_most(middle, best, a, tilt_x),
+            if_at_most(middle, best, b, tilt_y),
+            smaller(middle, best),
+        )
+    nearest = every(least(best))
+    store(spare, 0, tilt_x)
+    store(spare, WIDTH, tilt_y)
+    lane = lowest_bit(at_most(best, nearest))
+    tilt_x, tilt_y = every(spare[lane]), every(spare[WIDTH + lane])
+    far_x, far_y = every(abs(across[0]) + across[1]), every(abs(down[0]) + down[1])
+    for at in range(start, end, WIDTH):
+        a, b, c = load(rows[A], at), load(rows[B], at), load(rows[C], at)
+        middle = a * x + b * y + c - nearest
+        reach = magnitude(a - tilt_x) * every(across[1]) + magnitude(b - tilt_y) * every(down[1])
+        reach = reach + (
+            magnitude(a) * far_x + magnitude(b) * far_y + magnitude(c) + magnitude(middle) + reach
+        ) * every(_ROUNDING)
+        store(lows, at - start, middle - reach)
+        store(highs, at - start, middle + reach)
 
 
 @part
-def _select(values: Array, size: int, rank: int, spare: Array) -> float:
-    """The value that would be at position `rank` if they were sorted."""
-    if rank < 2:
-        first = second = np.inf
-        for i in range(size):
-            first, second = min(first, values[i]), min(second, max(first, values[i]))
-        return float(second if rank else first)
-    source = values
-    while True:
-        one, two, three = source[0], source[size // 2], source[size - 1]
-        pivot = max(min(one, two), min(max(one, two), three))
-        below, through = 0, 0
-        for i in range(size):
-            below, through = below + (source[i] < pivot), through + (source[i] <= pivot)
-        if below <= rank < through:
-            return float(pivot)
-        sign, kept = (1.0 if rank < below else -1.0), np.uint64(0)
-        for i in range(size):
-            value = source[i]
-            spare[kept] = value
-            kept += np.uint64(sign * value < sign * pivot)
-        source, size, rank = spare, np.int64(kept), rank if rank < below else rank - through
+def _gaps(own: Lanes, extent: Any, power: float, spare: Array) -> tuple[Lanes, Lanes]:
+    """The least and the most that one axis adds to a score."""
+    gap = magnitude(own - every(extent[0]))
+    reach = (magnitude(own) + every(abs(extent[0]) + extent[1])) * every(_ROUNDING) + every(extent[1])
+    return raised_lanes(larger(gap - reach, every(0.0)), power, spare), raised_lanes(gap + reach, power, spare)
 
 
 @part
-def _narrow(rows: Array, start: int, end: int, view: Any, tile: Any, places: int, work: Array, kept: Array, at: int) -> tuple[int, float]:
+def _bound_by_axes(
+    rows: Array,
+    start: int,
+    end: int,
+    across: Any,
+    down: Any,
+    kind: int,
+    power: float,
+    lows: Array,
+    highs: Array,
+    spare: Array,
+) -> None:
+    for at in range(start, end, WIDTH):
+        low_x, high_x = _gaps(load(rows[A], at), across, power, spare)
+        low_y, high_y = _gaps(load(rows[B], at), down, power, spare)
+        rest = load(rows[C], at)
+        low = larger(larger(low_x, low_y), rest) if kind == LARGEST else low_x + low_y + rest
+        high = larger(larger(high_x, high_y), rest) if kind == LARGEST else high_x + high_y + rest
+        store(lows, at - start, low * every(1 - _ROUNDING * power))
+        store(highs, at - start, high * every(1 + _ROUNDING * power))
+
+
+@part
+def _narrow(
+    rows: Array, start: int, end: int, view: Any, tile: Any, places: int, work: Any, kept: Array, first: int
+) -> tuple[int, int]:
     """Copy to `kept` the rows that could take one of the first `places` somewhere in the tile, and keep their bounds.
 
-    Returns their number, and the gap within which two of their scores might be equal.
+    Returns their number, and their class if they all have the same. Lists end with a lane's worth of endless rows.
     """
-    lows, highs = work[0], work[1]
-    gap = _bound(rows, start, end, view, tile, lows, highs)
-    limit = _select(highs, end - start, min(places, end - start) - 1, work[2])
-    gap += TIE * view[1] * abs(limit)
-    size = np.uint64(0)
-    for i in range(end - start):
-        work[2, size] = i
-        size += np.uint64(lows[i] <= limit + gap)
-    for position in range(np.int64(size)):
-        i = np.int64(work[2, position])
-        lows[position], highs[position] = lows[np.uint64(i)], highs[np.uint64(i)]
-        for field in range(COUNT + 1):
-            kept[field, np.uint64(at + position)] = rows[field, np.uint64(start + i)]
-    return np.int64(size), gap
+    kind, power, xs, ys, _form, _least_gap, widest_gap = view
+    lows, highs, spare = work
+    across, down = _extent(xs, tile[0], tile[1]), _extent(ys, tile[2], tile[3])
+    if kind in (LINEAR, ANGULAR):
+        _bound_linear(rows, start, end, across, down, lows, highs, spare)
+    else:
+        _bound_by_axes(rows, start, end, across, down, kind, power, lows, highs, spare)
+    limit = every(min(bracket(highs, 0, end - start, places)[1] + widest_gap, NO_LIMIT))
+    size, lowest, highest = 0, every(NO_LIMIT), every(0.0)
+    for at in range(start, end, WIDTH):
+        low, labels = load(lows, at - start), load(rows[LABEL], at)
+        mask = at_most(low, limit)
+        lowest, highest = (
+            if_at_most(low, limit, smaller(labels, lowest), lowest),
+            if_at_most(low, limit, larger(labels, highest), highest),
+        )
+        for field in range(NUMBER + 1):
+            store(kept[field], first + size, packed(load(rows[field], at), mask))
+        store(lows, size, packed(low, mask))
+        store(highs, size, packed(load(highs, at - start), mask))
+        size += count_bits(mask)
+    for field in range(NUMBER + 1):
+        store(kept[field], first + size, every(np.inf if field == C else 0.0))
+    return size, int(least(lowest)) if at_most(highest, every(least(lowest))) == (1 << WIDTH) - 1 else UNDECIDED
 
 
 @kernel
-def narrow(rows: Array, view: Any, tile: Any, places: int, work: Array, kept: Array) -> int:
-    return _narrow(rows, 0, rows.shape[1], view, tile, places, work, kept, 0)[0]
+def narrow(rows: Array, size: int, view: Any, tile: Any, places: int, work: Any, kept: Array) -> int:
+    return _narrow(rows, 0, size, view, tile, places, work, kept, 0)[0]
 
 
 @part
-def _sure_winner(rows: Array, start: int, size: int, gap: float, rule: Any, work: Array, tally: Array) -> int:
-    """The class that wins in a whole tile, if that is plain from the bounds alone."""
-    k, _places, weights, table, _least_edge, shading = rule
-    labels, same = rows[LABEL, start : start + size], 0
+def _sure_majority(labels: Array, size: int, edge: float, weights: Array, highs: Array, tally: Array) -> int:
+    """A class whose sure voters would have most of the weight even in the last places."""
     for i in range(size):
-        same += labels[i] == labels[0]
-    if same == size:
-        return int(labels[0])
-    if shading or len(table) or size <= k:
-        return UNDECIDED
-    # Fewer than K rows can come before a row that is surely nearer than this.
-    crowd = 0.0
-    for i in range(size):
-        crowd += rows[COUNT, start + i]
-    edge = _select(work[0], size, max(0, k - np.int64(crowd - size)), work[2]) - gap
-    for i in range(size):
-        tally[np.uint64(labels[i])] = 0
+        tally[unsigned(labels[i])] = 0
     most, winner = 0, UNDECIDED
     for i in range(size):
-        label = np.uint64(labels[i])
-        tally[label] += work[1, i] < edge
-        if tally[label] > most:
-            most, winner = tally[label], np.int64(label)
+        label = unsigned(labels[i])
+        tally[label] += highs[i] < edge
+        most, winner = (tally[label], whole(label)) if tally[label] > most else (most, winner)
     lead = 0.0
-    for place in range(k):
-        lead += weights[place] if place >= k - most else -weights[place]
-    return winner if lead > 1e-4 * weights[0] * k else UNDECIDED
+    for place in range(len(weights) if 2 * most > len(weights) else 0):
+        lead += weights[place] if place >= len(weights) - most else -weights[place]
+    return winner if lead > 1e-4 * weights[0] * len(weights) else UNDECIDED
 
 
 @kernel
-def paint(rows: Array, size: int, view: Any, root_tile: Any, rule: Any, scratch: Any, winners: Array, shares: Array, like: Array) -> None:
+def paint(
+    exact: Array,
+    rows: Array,
+    size: int,
+    view: Any,
+    root_tile: Any,
+    rule: Any,
+    scratch: Any,
+    winners: Array,
+    shares: Array,
+    like: Array,
+) -> None:
     """Fill in the pixels of a tile that are certain, given in `rows` the `size` rows that matter and room for more."""
-    work, tally, stack, pixel_scratch = scratch
-    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4], stack[0, 5] = (*root_tile, 0, size)
+    work, numbers, tally, stack, pixel_scratch = scratch
+    k, places, weights, table, _least_edge, shading, twins = rule
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root_tile
+    stack[0, 4], stack[0, 5] = 0, size
     top = 1
     while top:
         top -= 1
         left, right, upper, lower = tile = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
-        start = stack[top, 5]
-        size, gap = _narrow(rows, stack[top, 4], start, view, tile, rule[1], work, rows, start)
-        winner = _sure_winner(rows, start, size, gap, rule, work, tally)
+        start = (stack[top, 5] // WIDTH + 2) * WIDTH
+        size, winner = _narrow(rows, stack[top, 4], stack[top, 5], view, tile, places, work, rows, start)
+        smallest, edge = right - left <= SIDE and lower - upper <= SIDE, -np.inf
+        # Shading needs the share at every pixel, so only a unanimous tile can be filled then.
+        by_majority = not shading and size < 2 * k + 4
+        if (
+            winner == UNDECIDED
+            and k > 2
+            and not len(table)
+            and not len(twins)
+            and (by_majority or (smallest and k > 8))
+        ):
+            # A row whose score stays below this is among the K nearest everywhere in the tile.
+            edge = bracket(work[0], 0, size, k + 1)[0] - view[6]
+            winner = (
+                _sure_majority(rows[LABEL, start:], size, edge, weights, work[1], tally) if by_majority else UNDECIDED
+            )
         if winner != UNDECIDED:
             for y in range(upper, lower):
                 for x in range(left, right):
-                    winners[y, x], shares[y, x] = winner, 255
-        elif right - left <= SIDE and lower - upper <= SIDE:
-            decide_pixels(rows, start, size, gap, view, tile, rule, work, pixel_scratch, winners, shares, like)
+                    winners[unsigned(y), unsigned(x)], shares[unsigned(y), unsigned(x)] = winner, 255
+        elif smallest:
+            decide_pixels(
+                exact, numbers[start : start + size], edge, view, tile, rule, work, pixel_scratch, winners, shares, like
+            )
         else:
-            across, down = (right - left + 2 * SIDE - 1) // (2 * SIDE) * SIDE, (lower - upper + 2 * SIDE - 1) // (2 * SIDE) * SIDE
-            for x in range(left, right, across):
-                for y in range(upper, lower, down):
-                    stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = x, min(x + across, right), y, min(y + down, lower)
-                    stack[top, 4], stack[top, 5] = start, start + size
-                    top += 1
+            across, down = (
+                (right - left + 2 * SIDE - 1) // (2 * SIDE) * SIDE,
+                (lower - upper + 2 * SIDE - 1) // (2 * SIDE) * SIDE,
+            )
+            for quarter in range(4):
+                x, y = left + quarter % 2 * across, upper + quarter // 2 * down
+                stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = (
+                    x,
+                    min(x + across, right),
+                    y,
+                    min(y + down, lower),
+                )
+                stack[top, 4], stack[top, 5] = start, start + size
+                top += x < right and y < lower

@@ -37,7 +37,10 @@ class QuietAxis(pg.AxisItem):
     def show_axis(self, axis: Axis) -> None:
         self._shows_dates = axis.shows_dates
         self.show_title(axis.title)
-        names = [name if len(name) <= 12 else name[:11] + "…" for name in (" ".join(band.split()) for band in axis.bands or [])]
+        names = [
+            name if len(name) <= 12 else name[:11] + "…"
+            for name in (" ".join(band.split()) for band in axis.bands or [])
+        ]
         self.setTicks([list(enumerate(names))[:: len(names) // 12 + 1]] if axis.bands else None)
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

@@ -1,0 +1,171 @@
+"""The real window, timed from the event to the painted frame. It needs a screen: `xvfb-run` will do."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import knn_desktop as knn
+from benchmarks.common import as_frame, clusters, line, ms, table
+from knn_desktop.app import make_application
+from tests.robot import LEFT, Robot
+
+LAUNCH = """
+import os, sys, time
+from knn_desktop.views.main_window import MainWindow
+from knn_desktop.views.map.regions import RegionLayer
+def painted(window, event, seen=[]):
+    if not seen:
+        seen.append(print(time.time()))
+def draw(layer, painter):
+    if layer.picture:
+        print(time.time(), flush=True)
+        os._exit(0)
+MainWindow.paintEvent, RegionLayer.draw = painted, draw
+from knn_desktop.__main__ import main
+main([])
+"""
+
+
+class Stopwatch:
+    """Notes what each frame of the map shows, and the longest time for which the window did not answer."""
+
+    def __init__(self, robot: Robot) -> None:
+        self.robot, self.plot = robot, robot.plot
+        self.frames, self.stall, self._last = 0, 0.0, time.perf_counter()
+        self.shown: tuple = (None, None)
+        draw = self.plot.star.draw
+
+        def noted(painter: object) -> None:
+            draw(painter)
+            self.frames, self.shown = self.frames + 1, (self.plot.star.star, self.plot.regions.picture)
+
+        self.plot.star.draw = noted
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        self.stall, self._last = max(self.stall, now - self._last), now
+
+    def until(self, done: Callable[[], object], started: float) -> float:
+        while not done():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        return time.perf_counter() - started
+
+    def drag(self) -> float:
+        at, times = self.robot.on_map(self.plot.star.star.x, self.plot.star.star.y), []
+        QTest.mousePress(self.plot.viewport(), LEFT, pos=at)
+        for step in range(1, 21):
+            star, started = self.plot.star.star, time.perf_counter()
+            QTest.mouseMove(self.plot.viewport(), at + QPoint(step % 2 * 9 + 3, step))
+            times.append(self.until(lambda star=star: self.shown[0] is not star, started))
+        QTest.mouseRelease(self.plot.viewport(), LEFT)
+        self.robot.wait()
+        return median(times)
+
+    def change(self, act: Callable[[], object]) -> tuple[float, float]:
+        """The time to the first picture, and to the exact picture and the matrix."""
+        old, analysis, started = self.plot.regions.picture, self.robot.desktop.analysis, time.perf_counter()
+        act()
+        first = self.until(lambda: self.shown[1] is not old, started)
+        last = self.until(lambda: self.shown[1].exact and analysis.evaluation, started)
+        self.robot.wait(600)
+        return first, last
+
+    def change_k(self) -> tuple[float, float]:
+        times = [self.change(lambda k=k: self.robot["k"].setValue(k)) for k in (6, 9, 15, 25, 5)]
+        return median(first for first, _ in times), median(last for _, last in times)
+
+    def pan(self) -> float:
+        at, times = self.plot.viewport().rect().topRight() + QPoint(-30, 40), []
+        QTest.mousePress(self.plot.viewport(), LEFT, pos=at)
+        for step in range(1, 31):
+            frames, started = self.frames, time.perf_counter()
+            QTest.mouseMove(self.plot.viewport(), at + QPoint(-5 - 2 * step, step))
+            times.append(self.until(lambda frames=frames: self.frames > frames, started))
+        QTest.mouseRelease(self.plot.viewport(), LEFT)
+        self.robot.act("fit")
+        return len(times) / sum(times)
+
+    def row(self, name: str) -> None:
+        self.robot.wait(600)
+        self.stall = 0.0
+        figures = (
+            ms(self.drag()),
+            *map(ms, self.change_k()),
+            ms(self.change(self.robot.window.commands.undo.trigger)[1]),
+        )
+        line(name, *figures, f"{self.pan():.0f}", ms(self.stall))
+
+
+def peak_memory() -> str:
+    return f"{int(re.search(r'VmHWM:.*?([0-9]+)', Path('/proc/self/status').read_text())[1]) / 1000:,.0f} MB"
+
+
+def measure() -> None:
+    make_application()
+    knn.warm_up()
+    with tempfile.TemporaryDirectory() as name:
+        robot = Robot(Path(name))
+        watch = Stopwatch(robot)
+        table(
+            "Data and settings",
+            "Drag",
+            "K: first picture",
+            "K: exact, and matrix",
+            "Undo",
+            "Pan, frames/s",
+            "Longest stall",
+        )
+        watch.row("Penguins")
+        robot.act("breast_cancer")
+        watch.row("Breast cancer, components")
+        robot.act("credit_default")
+        robot.choose("scaling", "Standardise")
+        for choice, count in (("metric", robot["metric"].count()), ("weights", robot["weights"].count())):
+            for position in range(choice == "weights", count):
+                robot[choice].setCurrentIndex(position)
+                if robot["p"].isVisible():
+                    robot["p"].setValue(1.5)
+                watch.row(f"Default (slice), {robot[choice].currentText()}{' votes' * (choice == 'weights')}")
+            robot[choice].setCurrentIndex(0)
+        robot.click("only_these_two")
+        watch.row("Default, two features")
+        small = peak_memory()
+        path = Path(name, "million.csv")
+        subprocess.run([sys.executable, "-m", "benchmarks.window", str(path)], check=True)
+        robot.desktop.opening.open_file(path)
+        watch.row("A million rows × 10, components")
+        print(f"\nPeak memory: {small} up to 10,000 rows, {peak_memory()} with the million.")
+        robot.close()
+
+
+def window() -> None:
+    with tempfile.TemporaryDirectory() as empty:
+        started = time.time()
+        said = subprocess.run(
+            [sys.executable, "-c", LAUNCH], env=os.environ | {"XDG_CACHE_HOME": empty}, capture_output=True, text=True
+        ).stdout
+    shown, painted = (ms(float(moment) - started) for moment in said.split())
+    print(f"\nFirst launch, with nothing compiled: window after {shown}, penguins painted after {painted}.", flush=True)
+    # In a process of its own, so that the peak memory is the window's.
+    subprocess.run([sys.executable, "-m", "benchmarks.window"], check=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        values, labels = clusters(1_000_000, 10, seed=11)
+        as_frame(values.round(4), labels).to_csv(sys.argv[1], index=False)
+    else:
+        measure()
