@@ -100,6 +100,7 @@ class Stopwatch:
 
     def row(self, name: str) -> None:
         self.robot.wait(600)
+        self.plot.viewport().repaint()
         self.stall = 0.0
         figures = (
             ms(self.drag()),

@@ -24,7 +24,7 @@ from knn_desktop.views.markers import Look
 
 MOST_LINES = 300
 # Seconds.
-QUICK = 0.025
+QUICK = 0.02
 
 
 class MapController(Controller):

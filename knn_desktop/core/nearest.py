@@ -137,7 +137,8 @@ class TrainingSet:
         known, lines = memory.lines_for(len(columns), width, len(self.labels)) if memory else (False, None)
         searched = width if lines is None else lines[0].shape[1]
 
-        def begin(part: slice) -> None:
+        def begin(stretch: slice) -> None:
+            part = stretch if order is None else order[stretch]
             if lines is None:
                 settle(part, width, *search(part, width))
                 return
@@ -146,6 +147,7 @@ class TrainingSet:
             settle(part, width, lines[0][part, :width].astype(np.intp), np.ascontiguousarray(lines[1][part, :width]))
 
         self.search.expect(0 if known else len(columns))
+        order = None if known else self.search.good_order(columns)
         share = -(-len(columns) // CORES) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
         for_ranges(
             begin,

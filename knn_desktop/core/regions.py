@@ -38,11 +38,12 @@ class Regions:
 def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool = True) -> Regions:
     shape = len(grid.down), len(grid.across)
     regions = Regions(np.full(shape, -1, dtype=np.int16), np.zeros(shape, dtype=np.uint8))
-    can_narrow = grid.flat is not None and min(shape) >= 8
+    # A few pixels among very many rows are found sooner one by one.
+    can_narrow = grid.flat is not None and min(shape) >= 8 and regions.winners.size * 30 > training.size
     if not (can_narrow and loading.ready()):
         # Should the kernels become ready on the way, they take over.
         _decide(training, rule, grid, regions, np.arange(regions.winners.size), lambda: can_narrow and loading.ready())
-    if grid.flat is None or not (regions.winners < 0).any():
+    if grid.flat is None or regions.winners.min(initial=0) == 0:
         return regions
 
     from knn_desktop.core.fast.painting import fill_certain

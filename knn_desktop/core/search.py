@@ -22,6 +22,7 @@ BLOCK = 100_000
 WORTH_AN_INDEX, WORTH_LOADING = 150_000, 200_000_000
 # The kernels sort a line in a way that is quick only while it is short.
 LONGEST_LINE = 1000
+CACHED = 500_000
 
 
 class Search:
@@ -48,6 +49,12 @@ class Search:
             with self._lock:
                 self._index = self._index or Index(self.points, self.ruler)
 
+    def good_order(self, columns: Floats) -> Ints | None:
+        """An order for many queries that spares the memory, if the points are too many for the cache."""
+        if self._index is None or self.points.size < CACHED or len(columns) < 5000 or self.points.shape[1] < 5:
+            return None
+        return self._index.leaf_order(self.ruler.prepare(columns))
+
     def batch_size(self, count: int) -> int:
         """How many queries make a moment's work, after which a job can be cancelled."""
         self.expect(0)
@@ -55,10 +62,8 @@ class Search:
         if self._index is None or count > LONGEST_LINE:
             return max(1, min(10_000_000 // self.points.size, 200_000 // count))
         # A tree meets about twice as many rows with each further column, until it meets them all.
-        met = rows if self._index.sweeps else min(rows, 20 * (count + 10) * 2**columns // 8)
-        return max(
-            16, min(3_000_000_000 // (met * columns * (1 if self._index.sweeps else 10)), 150_000 // count, 25_000)
-        )
+        met = min(rows, 3 * (count + 10) * 2**columns)
+        return max(16, min(2_000_000_000 // (met * columns), 150_000 // count, 2000 if self._index.sweeps else 25_000))
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         """The `count` nearest points of each query and their norms, nearest first, equal ones in any order."""

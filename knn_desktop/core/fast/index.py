@@ -15,7 +15,7 @@ from knn_desktop.core.metrics import Ruler
 from knn_desktop.parallel import CORES, chunks, for_each
 
 # With more columns than this, sweeping beats walking.
-FEW_COLUMNS = 10
+FEW_COLUMNS = 5
 # The splits are chosen on a sample with at most this many rows in each leaf.
 SAMPLED_PER_LEAF = 8
 # The relative error of one float32 operation.
@@ -28,7 +28,7 @@ class Index:
         self._used = np.flatnonzero(ruler.stretch)
         size, columns = len(points), len(self._used)
         self.sweeps = columns > FEW_COLUMNS
-        leaf_size = 384 if self.sweeps else 128 if columns > 4 else 64
+        leaf_size = 384 if columns > 10 else 256 if self.sweeps else 64
         picked = np.random.default_rng(0).integers(0, size, size * SAMPLED_PER_LEAF // leaf_size + 32)
         picked.sort()
         self._choose_rounding(take_rows(points, picked[:: len(picked) // 300 + 1]))
@@ -40,7 +40,7 @@ class Index:
         columns = _as_columns(queries)
         rounded = self._rounded(columns)
         homes = self._route(rounded)
-        order = np.argsort(homes.astype(np.min_scalar_type(self._leaves)), kind="stable")
+        order = self._in_order(homes)
         by_row = np.ascontiguousarray(rounded.T)
         sizes = (
             np.abs(rounded).sum(axis=0, dtype=np.float64)
@@ -75,6 +75,14 @@ class Index:
             finish(order[:done], ends, listed)
             order = order[done:]
         return found, norms
+
+    def leaf_order(self, queries: Floats) -> Ints:
+        """An order in which successive queries meet the same leaves, which are then still in the cache."""
+        return self._in_order(self._route(self._rounded(_as_columns(queries))))
+
+    def _in_order(self, leaves: Array) -> Ints:
+        # NumPy sorts small integers in linear time.
+        return np.argsort(leaves.astype(np.min_scalar_type(self._leaves)), kind="stable")
 
     def _choose_rounding(self, sample: Floats) -> None:
         """Centre and scale the points, where float32 is at its best, and work out how far it can then be off."""

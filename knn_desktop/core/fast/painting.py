@@ -82,15 +82,16 @@ def _first_pieces(whole: Piece, view: tuple[Any, ...], places: int) -> list[Piec
     def narrow(position: int) -> None:
         tile, near, size = pieces[position]
         kept = rough_rows(size)
-        pieces[position] = tile, kept, tiling.narrow(near, size, view, tile, places, _bounds_scratch(size), kept)
+        size = tiling.narrow(near, size, view, tile, places, _bounds_scratch(size), kept)
+        pieces[position] = tile, kept[:, : size + WIDTH].copy() if 3 * size < kept.shape[1] else kept, size
 
     for _ in range(4):
-        if len(pieces) >= max(4 * CORES, places // 2) and max(size for *_, size in pieces) < 300_000:
+        if len(pieces) >= max(4 * CORES, places // 2):
             break
         pieces = [(quarter, near, size) for tile, near, size in pieces for quarter in _quarters(tile)]
         with stage(0, 0.1):
             for_each(
-                narrow, [position for position, (*_, size) in enumerate(pieces) if size > 2000 and len(pieces) < 10]
+                narrow, [position for position, (*_, size) in enumerate(pieces) if size > 2000]
             )
     return pieces
 
