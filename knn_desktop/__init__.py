@@ -10,7 +10,16 @@ if TYPE_CHECKING:
     from knn_desktop.model.export import predict_file as predict_file
     from knn_desktop.model.fitted import Model as Model
     from knn_desktop.model.fitted import fit as fit
+    from knn_desktop.model.k_curve import k_curve as k_curve
+    from knn_desktop.model.public import best_view as best_view
+    from knn_desktop.model.public import check_data as check_data
+    from knn_desktop.model.public import compare_settings as compare_settings
+    from knn_desktop.model.public import evaluate as evaluate
+    from knn_desktop.model.public import permutation_importance as permutation_importance
+    from knn_desktop.model.public import select_features as select_features
     from knn_desktop.model.settings import Settings as Settings
+    from knn_desktop.model.settings import Testing as Testing
+    from knn_desktop.model.shares import distance_shares as distance_shares
     from knn_desktop.notices import InputError as InputError
     from knn_desktop.tables.reading import read_table as read_table
     from knn_desktop.tables.table import Table as Table
@@ -22,6 +31,15 @@ _HOMES = {
     "Settings": "model.settings",
     "Table": "tables.table",
     "fit": "model.fitted",
+    "k_curve": "model.k_curve",
+    "Testing": "model.settings",
+    "distance_shares": "model.shares",
+    "evaluate": "model.public",
+    "check_data": "model.public",
+    "select_features": "model.public",
+    "compare_settings": "model.public",
+    "permutation_importance": "model.public",
+    "best_view": "model.public",
     "predict_file": "model.export",
     "read_table": "tables.reading",
     "warm_up": "core.fast.loading",

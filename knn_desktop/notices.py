@@ -17,6 +17,8 @@ class Remedy(Enum):
     SHOW_ROWS = auto()
     MATCH_COLUMNS = auto()
     CROSS_VALIDATE = auto()
+    KEEP_REPEATS = auto()
+    FIX = auto()
     UNDO = auto()
     RESUME = auto()
     OPEN_LOG = auto()

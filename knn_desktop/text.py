@@ -1,5 +1,6 @@
 """Every sentence that a user reads passes through here, so that it can be translated in one place."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -36,3 +37,16 @@ def percent(share: float, decimals: int = 0) -> str:
     if 1e-9 < 100 - share * 100 <= step / 2:
         return f">{100 - step:.{decimals}f}%"
     return f"{share * 100:.{decimals}f}%"
+
+
+def score_text(value: float, measure: str, decimals: int = 1) -> str:
+    return figure(value) if measure == "rmse" else percent(value, decimals)
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """A measured quantity, with about this many digits."""
+    if value != value:
+        return "–"
+    if value and not 1e-5 <= abs(value) < 1e12:
+        return f"{value:.{digits}g}"
+    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value) or 1)))}f}"

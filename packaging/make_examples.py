@@ -58,6 +58,9 @@ def tables() -> dict[str, pd.DataFrame]:
         "wine": pd.DataFrame(wine.data, columns=wine.feature_names).assign(cultivar=wine.target + 1),
         "digits": pd.DataFrame(digits.data, columns=digits.feature_names).assign(digit=digits.target),
         "moons": two_moons(),
+        "penguin_mass": published("palmerpenguins", "penguins.csv").pipe(
+            lambda frame: frame.assign(body_mass_g=frame.pop("body_mass_g"))
+        ),
     }
 
 

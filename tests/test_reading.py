@@ -124,7 +124,9 @@ def long_file(cells, header="x;y;kind", filler="{};2,5;a"):
 def test_a_misplaced_thousands_mark_is_no_number():
     table = read(long_file(["1.5;1,0;b", "0.125;1,0;b", "12.345,5;1,0;b"], filler="1.0{:02},25;2,5;a"))
     assert table.frame.x.fillna(-1).tolist()[-4:] == [1044.25, -1, -1, 12345.5]
-    assert table.notices == ["2 cells in ‘x’ are not numbers (line 1502: ‘1.5’), and are treated as missing."]
+    assert table.notices == [
+        "2 cells in ‘x’ have another decimal mark than the rest (line 1502: ‘1.5’), and are treated as missing."
+    ]
 
 
 @pytest.mark.parametrize(("cell", "value"), [("1,5", 1.5), ("1.5", 1.5), ("1.234,5", 1234.5)])
@@ -181,6 +183,12 @@ def test_day_and_month_are_settled_for_the_whole_column():
 def test_a_unit_typed_after_every_number_is_taken_off():
     table = read("length;kind\n" + "".join(f"{row},5 mm;{row % 2}\n" for row in range(12)))
     assert (table.frame.length[3], table.notices) == (3.5, ["‘length’ is read as numbers, without the unit ‘mm’."])
+
+
+def test_accounting_zeros_quoted_thousands_and_a_closing_mean():
+    assert read("saldo;kind\nR$ 35,10;a\n R$ -   ;b\n(R$ 20,00);a\nMédia;\n").frame.saldo.tolist() == [35.1, 0, -20]
+    assert read('income,kind\n"50,627",a\n"8,100",b\n').frame.income.tolist() == [50627, 8100]
+    assert read("height;kind\n" + "1,61;a\n1,62;b\n1,63;a\n1,64;b\n1,65;a\n1.75;b\n" * 5).frame.height.dtype == float
 
 
 def test_labels_that_only_look_like_slips_are_kept():

@@ -124,7 +124,11 @@ def test_each_example_opens_with_its_note_and_fits_the_screen(robot, key):
     robot.act(key)
     assert robot["example_note"].text() == examples()[key].note
     assert robot.window.size().toTuple() == (1366, 768)
-    assert np.trace(robot.matrix()) > 0.8 * np.sum(robot.matrix())
+    assert (
+        float(robot["r2"].text()) > 0.7
+        if key == "penguin_mass"
+        else np.trace(robot.matrix()) > 0.8 * np.sum(robot.matrix())
+    )
     assert key != "breast_cancer" or robot.matrix() == [[88, 2], [5, 48]]
 
 
@@ -259,6 +263,18 @@ def test_a_result_that_no_longer_answers_the_settings_is_faded_and_cannot_be_exp
     assert robot.window.confusion_panel.veil.isVisible() and not robot.window.commands.export.isEnabled()
     robot.remedy("Undo")
     assert not robot.window.confusion_panel.veil.isVisible() and not robot.notices()
+
+
+def test_typed_numbers_mean_what_the_user_meant(robot):
+    robot.type("k", 300)
+    robot.tick("body_mass_g")
+    robot.type_value("body_mass_g", "4,500")
+    robot.type_value("bill_length_mm", "44,125")
+    assert (robot["k"].value(), dict(robot.cells("query"))["body_mass_g"], robot.cells("query")[0][1]) == (
+        250,
+        "4500",
+        "44.125",
+    )
 
 
 def test_fewer_rows_than_k(robot):

@@ -111,8 +111,9 @@ def test_a_second_file_is_predicted_by_the_model_on_screen(robot):
 
 
 def test_an_absent_feature_can_be_matched_by_hand(robot):
+    predict(robot, example("penguins")[:7])
     predict(robot, pd.DataFrame({"beak": [38.0, 50.0], "Flipper_Length_mm": [190, 225]}))
-    assert "no column ‘bill_length_mm’" in robot.notices()[0] and robot["predictions"].model().rowCount() == 333
+    assert "no column ‘bill_length_mm’" in robot.notices()[0] and robot["predictions"].model().rowCount() == 7
     robot.remedy("Match by hand…")
     robot.choose("match_bill_length_mm", "beak")
     robot.click("confirm")

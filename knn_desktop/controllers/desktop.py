@@ -3,6 +3,8 @@
 from PySide6.QtCore import QSettings
 
 from knn_desktop.controllers.analysis import Analysis
+from knn_desktop.controllers.checking import CheckController
+from knn_desktop.controllers.choosing_k import CurveController
 from knn_desktop.controllers.context import Context
 from knn_desktop.controllers.exporting import ExportController
 from knn_desktop.controllers.jobs import Jobs
@@ -13,6 +15,7 @@ from knn_desktop.controllers.opening import OpeningController
 from knn_desktop.controllers.query import QueryController
 from knn_desktop.controllers.rows import RowsController
 from knn_desktop.controllers.scores import ScoresController
+from knn_desktop.controllers.searching import SearchController
 from knn_desktop.controllers.setup import SetupController
 from knn_desktop.controllers.shown_rows import ShownRowsController
 from knn_desktop.controllers.workspace import Workspace
@@ -33,6 +36,9 @@ class Desktop:
             MapController,
             ShownRowsController,
             ScoresController,
+            CurveController,
+            SearchController,
+            CheckController,
             RowsController,
             ExportController,
         ):

@@ -48,6 +48,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._workers: dict[str, ThreadPoolExecutor] = {}
         self._jobs: list[_Job] = []
+        self._timers: list[QTimer] = []
         self._closed = False
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self._report)
@@ -55,7 +56,12 @@ class Jobs(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self._jobs
+        return not self._jobs and not any(timer.isActive() for timer in self._timers)
+
+    def count_as_work(self, timer: QTimer) -> None:
+        """For a timer that is about to start a job."""
+        self._timers.append(timer)
+        timer.destroyed.connect(lambda: self._timers.remove(timer))
 
     def run(
         self,
@@ -132,7 +138,7 @@ class Jobs(QObject):
     def _deliver(self, job: _Job, message: Any) -> None:
         if message is _FINISHED:
             self._jobs = [other for other in self._jobs if other is not job]
-            if self.idle:
+            if not self._jobs:
                 self._ticker.stop()
                 self._report()
         elif job.cancelled:

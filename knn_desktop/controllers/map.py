@@ -20,7 +20,7 @@ from knn_desktop.views.map.dots import Dots
 from knn_desktop.views.map.legend import Key
 from knn_desktop.views.map.regions import Picture
 from knn_desktop.views.map.star import Star
-from knn_desktop.views.markers import Look
+from knn_desktop.views.markers import Look, colours_of
 
 MOST_LINES = 300
 # Seconds.
@@ -81,9 +81,10 @@ class MapController(Controller):
         if self.analysis.study is None or self.analysis.study.coded is not study.coded:
             self._forget_requests()
             return
-        frame = study.document.table, chart.axes or chart
+        frame = study.document.table, (chart.axes, chart.is_curve and study.document.target) if chart.axes else chart
         self._page.show_axes(chart, study.model.features, caption(chart))
-        self._page.legend.show_keys([str(name) for name in study.model.classes], _other_keys(study))
+        ramp = study.span if study.model.regresses else None
+        self._page.legend.show_keys([str(name) for name in study.model.classes], _other_keys(study), ramp)
         self._plot.show_chart(chart, same_axes=frame == self._frame)
         self._plot.rows.show_dots(dots)
         self._plot.wrong.show_dots(None)
@@ -127,7 +128,9 @@ class MapController(Controller):
             if dots and evaluation.complete and evaluation.study.split.counts[[UNLABELLED, NEW]].any():
                 # Rows that were given to be predicted wear their prediction.
                 labels = np.where(
-                    np.isin(roles[dots.rows], (UNLABELLED, NEW)), evaluation.votes.winners[dots.rows], dots.labels
+                    np.isin(roles[dots.rows], (UNLABELLED, NEW)),
+                    colours_of(evaluation.study, evaluation.votes.winners, evaluation.votes.answers)[dots.rows],
+                    dots.labels,
                 )
                 self._plot.rows.show_dots(replace(dots, labels=labels))
 
@@ -154,7 +157,7 @@ class MapController(Controller):
         def pictures() -> Iterator[tuple[Picture, float]]:
             started = perf_counter()
             for regions, exact in sharpening(study.model, chart.plane, through, viewport, at_once=quick):
-                yield Picture.of(regions, viewport, exact, len(study.model.classes)), perf_counter() - started
+                yield Picture.of(regions, viewport, exact, study, chart.is_curve), perf_counter() - started
 
         self.jobs.stream(
             "regions",
@@ -227,7 +230,13 @@ def _chart_and_dots(study: Study, axes: tuple[str, ...] | None) -> tuple[Chart, 
     looks = np.select([roles == TEST, np.isin(roles, (UNLABELLED, NEW))], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(
         np.int8
     )
-    return chart, Dots.of(np.flatnonzero(roles != LEFT_OUT), chart.xs, chart.ys, study.labels.codes, looks)
+    return chart, Dots.of(
+        np.flatnonzero(roles != LEFT_OUT),
+        chart.xs,
+        chart.ys,
+        colours_of(study, study.labels.codes, study.labels.answers),
+        looks,
+    )
 
 
 def _other_keys(study: Study) -> list[Key]:
@@ -235,4 +244,6 @@ def _other_keys(study: Study) -> list[Key]:
     keys = [Key(tr("training row")), Key(tr("test row"), look=Look.HOLLOW)] if counts[TEST] else []
     if counts[NEW] or counts[UNLABELLED]:
         keys.append(Key(tr("new row") if counts[NEW] else tr("no target"), look=Look.PALE))
-    return [*keys, Key(tr("wrong"), look=Look.WRONG), Key(tr("query point"), look=Look.STAR)]
+    if not study.model.regresses:
+        keys.append(Key(tr("wrong"), look=Look.WRONG))
+    return [*keys, Key(tr("query point"), look=Look.STAR)]

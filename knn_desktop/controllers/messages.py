@@ -13,7 +13,7 @@ from knn_desktop.model.study import Study
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.text import tr
 
-_RESULT_LANES = {"fit", "score", "explain", "chart", "regions"}
+_RESULT_LANES = {"fit", "score", "explain", "chart", "regions", "curve"}
 
 
 class MessageController(Controller):

@@ -9,7 +9,7 @@ from knn_desktop.notices import Notice, Remedy
 from knn_desktop.views.notice_strip import NoticeStrip, Posted
 
 # From the top of the strip down. An event is the outcome of the last command; a refusal lasts until it is mended.
-EVENT, REFUSAL, NEW_ROWS, STUDY, TABLE = _TOPICS = ("event", "refusal", "new rows", "study", "table")
+EVENT, REFUSAL, NEW_ROWS, CHECK, STUDY, TABLE = _TOPICS = ("event", "refusal", "new rows", "check", "study", "table")
 
 
 class Noticeboard(QObject):
@@ -55,6 +55,8 @@ class Noticeboard(QObject):
             self._remedies[posted.notice.remedy](posted.notice.subject)
 
     def _show(self) -> None:
-        self._strip.show_notices(
-            [each for topic in _TOPICS for each in self._posted[topic] if each.notice not in self._dismissed]
-        )
+        # The data check repeats some notices of the model's, with a fix added.
+        by_text: dict[str, Posted] = {}
+        for each in (each for topic in _TOPICS for each in self._posted[topic] if each.notice not in self._dismissed):
+            by_text.setdefault(each.notice, each)
+        self._strip.show_notices(list(by_text.values()))

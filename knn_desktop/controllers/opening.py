@@ -56,7 +56,7 @@ class OpeningController(Controller):
         self.board.on(Remedy.IMPORT_OPTIONS, self._show_options)
         self.board.on(Remedy.KEEP_CASE, lambda subject: self._again(subject, keep_case=True))
         self.board.on(Remedy.SKIP_BAD_ROWS, lambda subject: self._again(subject, skip_bad_rows=True))
-        self.board.on(Remedy.MATCH_COLUMNS, lambda _: self._match_columns())
+        self.board.on(Remedy.MATCH_COLUMNS, self._match_columns)
         fill_menu(
             commands.examples,
             [Option(key, example.title, example.note) for key, example in examples().items()],
@@ -120,9 +120,9 @@ class OpeningController(Controller):
                 lambda options: self._read(replace(request, options=options)),
             )
 
-    def _match_columns(self) -> None:
+    def _match_columns(self, subject: object) -> None:
         document = self.workspace.document
-        if document and (new := document.new_rows):
+        if document and (new := subject if isinstance(subject, NewRows) else document.new_rows):
             dialog = MatchDialog(
                 self.window, new.table.origin.name, document.features, list(new.table.frame.columns), new.columns
             )
@@ -158,6 +158,11 @@ class OpeningController(Controller):
     def _take(self, request: Request, read: Table | NewRows) -> None:
         name = quoted(request.origin.name)
         if isinstance(read, NewRows):
+            try:
+                read.features(self.workspace.document.features if self.workspace.document else ())
+            except InputError as error:
+                self.board.problem(Notice(str(error), Remedy.MATCH_COLUMNS, read))
+                return
             self.workspace.edit(tr("predict {name}", name=name), lambda document: document.with_new_rows(read))
         elif request.purpose == Purpose.REREAD:
             self.workspace.edit(tr("read {name} anew", name=name), lambda document: document.with_table(read))

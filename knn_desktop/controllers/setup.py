@@ -7,6 +7,7 @@ import numpy as np
 from knn_desktop.controllers.context import Controller
 from knn_desktop.model.document import Document
 from knn_desktop.model.examples import examples
+from knn_desktop.model.labels import can_be_quantity
 from knn_desktop.model.settings import BY_COLUMN, FOLDS
 from knn_desktop.model.split import IN_FOLD, LEFT_OUT, NEW, TEST, TRAIN, UNLABELLED
 from knn_desktop.model.study import Study
@@ -31,6 +32,9 @@ class SetupController(Controller):
         window.feature_panel.ticked.connect(
             lambda names: self.workspace.edit(tr("change the features"), lambda document: document.with_features(names))
         )
+        window.data_panel.task.chosen.connect(
+            lambda task: self.workspace.edit(tr("change the task"), lambda document: document.with_task(task))
+        )
         window.model_panel.changed.connect(self._set)
         window.testing_panel.changed.connect(self._set_testing)
         commands.undo.triggered.connect(self.workspace.undo)
@@ -41,6 +45,7 @@ class SetupController(Controller):
         commands.show_history(None, None)
         self.board.on(Remedy.UNDO, lambda _: self.workspace.undo())
         self.board.on(Remedy.CROSS_VALIDATE, lambda _: self._set_testing({"method": FOLDS}))
+        self.board.on(Remedy.KEEP_REPEATS, lambda _: self._set_testing({"drop_repeats": False}))
         self.board.on(Remedy.DROP_GAPS, lambda _: self._set("gaps", "drop"))
         self.board.on(Remedy.FILL_GAPS, lambda _: self._set("gaps", "fill"))
         self.board.on(Remedy.USE_SPLIT_COLUMN, lambda name: self._set_testing({"method": BY_COLUMN, "column": name}))
@@ -72,7 +77,7 @@ class SetupController(Controller):
             self._kinds = {str(name): kind_of(column) for name, column in table.frame.items()}
             self._largest_k = len(table.frame)
             example = examples().get(document.example or "")
-            window.example_note.show_note(*((example.note, example.credit) if example else ("", "")))
+            window.curve_page.note.show_note(*((example.note, example.credit) if example else ("", "")))
             window.setWindowTitle(f"{_title(document)} – KNN Desktop")
         if shown is None or (shown.table, shown.target) != (table, document.target):
             self._show_table(document, None)
@@ -88,12 +93,16 @@ class SetupController(Controller):
         window.testing_panel.show_testing(
             document.testing, [name for name in table.split_columns if name != document.target]
         )
+        if document.settings.task:
+            window.data_panel.task.show_key(document.settings.task)
         window.commands.drop_gaps.setChecked(document.settings.gaps == "drop")
 
     def _show_study(self, study: Study) -> None:
         self._largest_k = study.largest_k
         self.window.model_panel.show_settings(study.document.settings, study.largest_k)
         self._show_table(study.document, len(study.model.classes))
+        self.window.data_panel.task.show_key("regression" if study.model.regresses else "classification")
+        self.window.model_panel.offer_balance(not study.model.regresses)
         self.window.status.summary.setText(_summary(study))
 
     def _show_table(self, document: Document, class_count: int | None) -> None:
@@ -102,6 +111,7 @@ class SetupController(Controller):
         if class_count:
             counts.append(tr_n("{n} class", "{n} classes", class_count))
         self.window.data_panel.show_table(_title(document), " · ".join(counts), list(frame.columns), document.target)
+        self.window.data_panel.task.setVisible(can_be_quantity(frame[document.target]))
 
 
 def _title(document: Document) -> str:

@@ -9,7 +9,7 @@ from knn_desktop.views.widgets import Option
 class ShownRowsController(Controller):
     def connect_up(self) -> None:
         self._new_rows: object = None
-        self._choices = self.window.predicted_rows, self.window.confusion_panel.rows
+        self._choices = self.window.predicted_rows, self.window.confusion_panel.rows, self.window.errors_panel.rows
         for choice in self._choices:
             choice.hide()
             choice.chosen.connect(self.workspace.show_new)
@@ -23,8 +23,7 @@ class ShownRowsController(Controller):
             choice.offer(
                 [Option(False, tr("This table")), *([Option(True, new_rows.table.origin.name)] if new_rows else [])]
             )
-        self._choices[0].setVisible(new_rows is not None)
-        self._choices[1].setVisible(study.scores_new_rows)
+            choice.setVisible(new_rows is not None if choice is self.window.predicted_rows else study.scores_new_rows)
         if new_rows is not self._new_rows:
             self._new_rows = new_rows
             self.workspace.show_new(new_rows is not None)

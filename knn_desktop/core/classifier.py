@@ -6,27 +6,55 @@ import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints, take_rows
 from knn_desktop.core.nearest import Memory, Neighbours, Positions, TrainingSet
-from knn_desktop.core.twins import find_twins
-from knn_desktop.core.vote import Votes, vote
+from knn_desktop.core.twins import Twins, find_twins
+from knn_desktop.core.vote import Votes, average, class_weights, vote
 from knn_desktop.core.weights import Rule, weigh
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Rows to predict, identical ones held once. For leave-one-out, each is the training row `own_rows[i]`."""
+
+    columns: Floats
+    own_rows: Ints | None
+    left_out: Ints | None
+    twins: Twins | None
+
+    @classmethod
+    def of(cls, training: TrainingSet, columns: Floats, own_rows: Ints | None) -> "Queries":
+        left_out = None if own_rows is None else training.points_of(own_rows)
+        # Leaving out one of several equal rows changes a mean, and each differently.
+        twins = find_twins(columns, left_out) if own_rows is None or training.means is None else None
+        if twins is None:
+            return cls(columns, own_rows, left_out, None)
+        kept = (None if rows is None else rows[twins.leaders] for rows in (own_rows, left_out))
+        return cls(take_rows(columns, twins.leaders), next(kept), next(kept), twins)
+
+    def own(self, positions: Positions) -> Ints | None:
+        return None if self.own_rows is None else self.own_rows[positions]
+
+
+def decide(found: Neighbours, training: TrainingSet, rule: Rule, own_rows: Ints | None) -> Votes:
+    weights = weigh(found, rule)
+    return (
+        vote(found, weights, training, rule, own_rows)
+        if training.means is None
+        else average(found, weights, training, own_rows)
+    )
 
 
 def classify(
     training: TrainingSet, rule: Rule, columns: Floats, own_rows: Ints | None = None, memory: Memory | None = None
 ) -> Votes:
     """The vote on each row of `columns`. For leave-one-out, `own_rows` gives the training row that each one is."""
-    left_out = None if own_rows is None else training.points_of(own_rows)
-    if twins := find_twins(columns, left_out):
-        columns = take_rows(columns, twins.leaders)
-        left_out = None if left_out is None else left_out[twins.leaders]
-    votes = Votes.blank(len(columns), len(training.class_sizes))
+    queries = Queries.of(training, columns, own_rows)
+    votes = Votes.blank(len(queries.columns), len(training.class_sizes))
 
-    def decide(positions: Positions, found: Neighbours) -> None:
-        own = None if left_out is None else left_out[positions]
-        votes.put(positions, vote(found, weigh(found, rule), training, rule.k, own))
+    def note(positions: Positions, found: Neighbours) -> None:
+        votes.put(positions, decide(found, training, rule, queries.own(positions)))
 
-    training.visit(columns, rule.k, decide, left_out, memory)
-    return votes.take(twins.group_of_rows()) if twins else votes
+    training.visit(queries.columns, rule.k, note, queries.left_out, memory)
+    return votes.take(queries.twins.group_of_rows()) if queries.twins else votes
 
 
 @dataclass(frozen=True)
@@ -42,23 +70,30 @@ class Ballot:
     beyond: Ints
     voter_count: int
     votes: Votes
+    # The distance in place K + 1, against which weights by distance are reckoned.
+    edge: float
 
 
 def open_ballot(training: TrainingSet, rule: Rule, columns: Floats, own_row: int | None, runners_up: int) -> Ballot:
     """The vote on the single row of `columns`."""
-    left_out = None if own_row is None else training.points_of(np.array([own_row]))
+    queries = Queries.of(training, columns, None if own_row is None else np.array([own_row]))
     lines: list[Neighbours] = []
-    training.visit(columns, rule.k + runners_up, lambda _positions, found: lines.append(found), left_out)
+    training.visit(columns, rule.k + runners_up, lambda _positions, found: lines.append(found), queries.left_out)
     (found,) = lines
-    weights = weigh(found, rule)
-    spans = found.spans()
-    per_row = np.pad(weights[0], (0, found.points.size - weights.size)) / weights.sum() / np.maximum(spans.counts[0], 1)
+    weights, spans = weigh(found, rule)[0], found.spans()
+    weights = (
+        np.pad(weights, (0, found.points.size - len(weights)))
+        * class_weights(training, rule, queries.own_rows)[training.labels[found.points[0]], 0]
+    )
+    per_row = weights / weights.sum() / np.maximum(spans.counts[0], 1)
 
     rows, point = training.rows_of(found.points[0], training.size)
     order = np.lexsort((rows, spans.first[0, point]))
     order = order[rows[order] != own_row]
     voter_count = int((spans.first[0, point[order]] < rule.k).sum())
+    edge = found.distances[0, point[order[rule.k]]] if len(order) > rule.k else np.inf
     rows, point = rows[order[: voter_count + runners_up]], point[order[: voter_count + runners_up]]
+    votes = decide(found, training, rule, queries.own_rows)
     return Ballot(
         rows,
         found.distances[0, point],
@@ -66,5 +101,6 @@ def open_ballot(training: TrainingSet, rule: Rule, columns: Floats, own_row: int
         spans.first[0, point],
         spans.beyond[0, point],
         voter_count,
-        vote(found, weights, training, rule.k, left_out),
+        votes,
+        float(edge),
     )

@@ -52,6 +52,13 @@ class Ruler:
             powers += (np.abs(gaps, out=gaps) / unit) ** self.power
         return np.asarray(total * powers ** (1 / self.power))
 
+    def parts(self, one: Floats, other: Floats) -> Floats:
+        """What each column adds to the distance between pairs of unprepared rows, up to a factor common to all."""
+        gaps = np.abs(self.prepare(one) - self.prepare(other, training=True)) * self.stretch
+        if self.power == np.inf:
+            return np.asarray(gaps * (gaps == gaps.max(axis=1, keepdims=True)))
+        return np.asarray((gaps / (gaps.max() or 1)) ** self.power)[:, : one.shape[1]]
+
     def differ(self, nearer: Floats, farther: Floats) -> Flags:
         """Whether two distances differ by more than rounding."""
         return np.asarray(nearer < farther * (1 - RELATIVE_TOLERANCE) - self.absolute_tolerance)
@@ -77,6 +84,7 @@ class MahalanobisRuler(Ruler):
         # The rank is judged on correlations, where a feature in small units does not pass for a redundant one.
         unit = np.divide(1, deviation, out=np.zeros(len(used)), where=used)
         standard = (scale.columns - self.centre) * unit
+        standard -= standard.mean(axis=0)
         variances, directions = np.linalg.eigh(standard.T @ standard / max(1, len(standard) - 1))
         real = variances > 1e-12 * variances[-1]
         real[-1] = True
@@ -88,6 +96,30 @@ class MahalanobisRuler(Ruler):
 
     def prepare(self, columns: Floats, *, training: bool = False) -> Floats:
         return np.asarray((self.whitening.T @ (columns - self.centre).T).T)
+
+    def parts(self, one: Floats, other: Floats) -> Floats:
+        return np.asarray((one - other) * ((one - other) @ self.whitening @ self.whitening.T))
+
+
+class GowerRuler(Ruler):
+    """The mean over the features of a difference from 0 to 1: a share of the range, or whether levels differ."""
+
+    def __init__(self, scale: Scale) -> None:
+        # Two levels of an unordered category differ in two columns.
+        ranges = np.where(scale.unordered, 2.0, np.add.reduceat(np.ptp(scale.columns, axis=0), scale.starts))
+        each = np.divide(1, ranges * (~scale.constant).sum(), out=np.zeros(len(ranges)), where=~scale.constant)
+        self._categories = [
+            slice(start, start + width)
+            for start, width in zip(scale.starts[scale.unordered], scale.widths[scale.unordered], strict=True)
+        ]
+        super().__init__(np.repeat(each, scale.widths), 1)
+
+    def prepare(self, columns: Floats, *, training: bool = False) -> Floats:
+        points = columns.copy(order="F") if self._categories and not training else columns
+        for own in self._categories if not training else ():
+            # This puts an unseen level as far from each level as those are from each other.
+            points[~columns[:, own].any(axis=1), own] = -1 / (own.stop - own.start)
+        return points
 
 
 class CosineRuler(Ruler):
@@ -132,4 +164,5 @@ METRICS: dict[str, Callable[[Scale, float], Ruler]] = {
     "minkowski": _minkowski,
     "mahalanobis": lambda scale, _p: MahalanobisRuler(scale),
     "cosine": lambda scale, _p: CosineRuler(scale),
+    "gower": lambda scale, _p: GowerRuler(scale),
 }

@@ -47,7 +47,13 @@ class Neighbours:
         filled = np.diff(np.minimum(np.cumsum(self.ties.counts, axis=1), places), axis=1, prepend=0)
         return np.repeat(self.distances.ravel(), filled.ravel()).reshape(len(filled), -1)
 
-    def only(self, queries: Flags) -> "Neighbours":
+    def up_to(self, k: int) -> "Neighbours":
+        """The start of each line, which is all that a smaller K needs."""
+        width = k + 1 if self.ties is None else int((self.ties.first <= k).sum(axis=1).max())
+        ties = self.ties and Ties(self.ties.counts[:, :width], self.ties.first[:, :width], self.ties.beyond[:, :width])
+        return Neighbours(self.points[:, :width], self.distances[:, :width], ties)
+
+    def only(self, queries: Flags | Ints) -> "Neighbours":
         ties = self.ties and Ties(self.ties.counts[queries], self.ties.first[queries], self.ties.beyond[queries])
         return Neighbours(self.points[queries], self.distances[queries], ties)
 
@@ -80,13 +86,19 @@ class Memory:
 class TrainingSet:
     """Labelled rows, ready to be searched. Identical rows of one class may be held as a single point."""
 
-    def __init__(self, columns: Floats, labels: Ints, class_count: int, ruler: Ruler) -> None:
+    def __init__(
+        self, columns: Floats, labels: Ints, class_count: int, ruler: Ruler, values: Floats | None = None
+    ) -> None:
+        """For regression all rows are of one class, and `values` holds their targets."""
+        self.values = self.means = values
         self.ruler = ruler
         self.size = len(columns)
         self.class_sizes = np.bincount(labels, minlength=class_count)
         self.twins = find_twins(columns, labels)
         if self.twins:
             columns, labels = take_rows(columns, self.twins.leaders), labels[self.twins.leaders]
+            if values is not None:
+                self.means = np.add.reduceat(values[self.twins.members], self.twins.starts) / self.twins.counts
         self.labels = labels
         self.search = Search(ruler.prepare(columns, training=True), ruler)
 
@@ -100,8 +112,12 @@ class TrainingSet:
         gaps = np.where(self.ruler.differ(np.zeros(1), gaps), gaps, np.inf).min(axis=1)
         return 2 * float(np.quantile(gaps[gaps < np.inf], 0.99)) if (gaps < np.inf).any() else np.inf
 
+    @cached_property
+    def _point_of_row(self) -> Ints:
+        return self.twins.group_of_rows() if self.twins else np.arange(self.size)
+
     def points_of(self, rows: Ints) -> Ints:
-        return self.twins.group_of_rows()[rows] if self.twins else rows
+        return self._point_of_row[rows]
 
     def rows_of(self, points: Ints, most: int) -> tuple[Ints, Ints]:
         """Up to `most` rows of each point, and for each of those rows the position of its point in `points`."""

@@ -9,6 +9,7 @@ from knn_desktop.core.arrays import Floats, Ints, take_rows
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.fast import loading
 from knn_desktop.core.nearest import TrainingSet
+from knn_desktop.core.vote import against_threshold
 from knn_desktop.core.weights import Rule
 from knn_desktop.progress import stage
 
@@ -33,13 +34,28 @@ class Regions:
 
     winners: Ints
     shares: Ints
+    # In regression, the predictions.
+    values: Floats | None = None
+
+    def at(self, down: Ints, across: Ints) -> "Regions":
+        values = None if self.values is None else self.values[down][:, across]
+        return Regions(self.winners[down][:, across], self.shares[down][:, across], values)
 
 
 def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool = True) -> Regions:
     shape = len(grid.down), len(grid.across)
-    regions = Regions(np.full(shape, -1, dtype=np.int16), np.zeros(shape, dtype=np.uint8))
+    regions = Regions(
+        np.full(shape, -1, dtype=np.int16),
+        np.zeros(shape, dtype=np.uint8),
+        None if training.means is None else np.empty(shape),
+    )
     # A few pixels among very many rows are found sooner one by one.
-    can_narrow = grid.flat is not None and min(shape) >= 8 and regions.winners.size * 30 > training.size
+    can_narrow = (
+        grid.flat is not None
+        and training.means is None
+        and min(shape) >= 8
+        and regions.winners.size * 30 > training.size
+    )
     if not (can_narrow and loading.ready()):
         # Should the kernels become ready on the way, they take over.
         _decide(training, rule, grid, regions, np.arange(regions.winners.size), lambda: can_narrow and loading.ready())
@@ -68,4 +84,6 @@ def _decide(
         with stage(done / len(pixels), (done := done + len(x)) / len(pixels)):
             votes = classify(training, rule, take_rows(grid.across, x) + take_rows(grid.down, y))
         regions.winners[y, x] = votes.winners
-        regions.shares[y, x] = np.rint(votes.shares.max(axis=0) * 255)
+        regions.shares[y, x] = np.rint(against_threshold(votes.shares, rule).max(axis=0) * 255)
+        if regions.values is not None:
+            regions.values[y, x] = votes.answers

@@ -17,7 +17,9 @@ def standard_deviation(columns: Floats) -> Floats:
     squares = np.empty(columns.shape[1])
     # A few columns at a time, so that their centred copy stays in the cache.
     for part in chunks(len(squares), 60_000 // len(columns)):
-        centred = columns[:, part] - columns[:, part].mean(axis=0)
+        # Far from zero a mean is rounded, so the first row is taken off before it.
+        centred = columns[:, part] - columns[:1, part]
+        centred -= centred.mean(axis=0)
         squares[part] = np.einsum("ij,ij->j", centred, centred)
     return np.sqrt(squares / max(1, len(columns) - 1))
 
@@ -44,23 +46,24 @@ SCALINGS = {
 class Scale:
     """The scale of training `columns`, of which each feature takes `widths[f]` in a row."""
 
-    def __init__(self, columns: Floats, widths: Sequence[int], scaling: str) -> None:
+    def __init__(self, columns: Floats, widths: Sequence[int], scaling: str, unordered: Sequence[bool]) -> None:
         self.columns = columns
+        self.unordered = np.asarray(unordered)
         self._scaling = SCALINGS[scaling]
-        self._widths = np.asarray(widths)
-        self._starts = np.cumsum(widths) - self._widths
+        self.widths = np.asarray(widths)
+        self.starts = np.cumsum(widths) - self.widths
 
         # Nearly every column shows that it varies within its first rows.
         ranges = np.ptp(columns[:64], axis=0)
         for column in np.flatnonzero(ranges < SMALLEST_RANGE):
             ranges[column] = np.ptp(columns[:, column])
-        self.constant = np.maximum.reduceat(ranges, self._starts) < SMALLEST_RANGE
+        self.constant = np.maximum.reduceat(ranges, self.starts) < SMALLEST_RANGE
         spread = self._pooled(self._scaling.spread(columns))
         if (flat := (spread < SMALLEST_RANGE) & ~self.constant).any():
             spread[flat] = self._pooled(standard_deviation(columns))[flat]
         self.spread: Floats = np.repeat(np.where(self.constant, 1.0, spread), widths)
         # The columns of one feature share its weight, and a constant feature has none.
-        self.weight: Floats = np.repeat(np.where(self.constant, 0.0, 1 / self._widths), widths)
+        self.weight: Floats = np.repeat(np.where(self.constant, 0.0, 1 / self.widths), widths)
 
     @cached_property
     def centre(self) -> Floats:
@@ -71,4 +74,4 @@ class Scale:
         return np.where(self.weight > 0, self.weight ** (1 / power) / self.spread, 0.0)
 
     def _pooled(self, spreads: Floats) -> Floats:
-        return np.asarray(np.sqrt(np.add.reduceat(spreads**2, self._starts) / self._widths))
+        return np.asarray(np.sqrt(np.add.reduceat(spreads**2, self.starts) / self.widths))

@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_desktop.core.arrays import Flags, Floats, Ints
 from knn_desktop.core.nearest import Neighbours, TrainingSet
+from knn_desktop.core.weights import Rule
 
 SHARE_TOLERANCE = 1e-9
 
@@ -15,7 +16,10 @@ CLEAR, BY_FARTHEST_VOTER, BY_CLASS_SIZE, BY_LABEL_ORDER = range(4)
 
 @dataclass(frozen=True)
 class Votes:
+    """In regression there is one class, which always wins, and `answers` holds the weighted means."""
+
     winners: Ints
+    answers: Floats
     # One row per class, one column per query.
     shares: Floats
     decided: Ints
@@ -23,53 +27,96 @@ class Votes:
 
     @classmethod
     def blank(cls, queries: int, class_count: int) -> "Votes":
+        answers, nearest = np.full((2, queries), np.nan)
         return cls(
             np.full(queries, -1, dtype=np.int16),
+            answers,
             np.full((class_count, queries), np.nan),
             np.zeros(queries, dtype=np.int8),
-            np.full(queries, np.nan),
+            nearest,
         )
 
     def take(self, queries: Ints | slice) -> "Votes":
-        return Votes(
-            self.winners[queries], self.shares[:, queries], self.decided[queries], self.nearest_distance[queries]
-        )
+        return Votes(**{name: array[..., queries] for name, array in vars(self).items()})
 
     def put(self, queries: Ints | slice, votes: "Votes") -> None:
-        self.winners[queries] = votes.winners
-        self.shares[:, queries] = votes.shares
-        self.decided[queries] = votes.decided
-        self.nearest_distance[queries] = votes.nearest_distance
+        for name, array in vars(self).items():
+            array[..., queries] = getattr(votes, name)
 
 
-def vote(found: Neighbours, weights: Floats, training: TrainingSet, k: int, left_out: Ints | None = None) -> Votes:
+def vote(found: Neighbours, weights: Floats, training: TrainingSet, rule: Rule, own_rows: Ints | None = None) -> Votes:
     """Add up the weights class by class. The largest share wins."""
     queries, class_count = len(weights), len(training.class_sizes)
     labels = training.labels[found.points[:, : weights.shape[1]]].astype(np.intp, copy=False)
     cells = labels * queries + np.arange(queries)[:, None]
     totals = np.bincount(cells.ravel(), weights.ravel(), class_count * queries).reshape(class_count, queries)
+    if rule.balance:
+        totals = np.asarray(totals * class_weights(training, rule, own_rows))
     shares = totals / totals.sum(axis=0)
 
-    leading = shares >= shares.max(axis=0) - SHARE_TOLERANCE
+    standings = against_threshold(shares, rule)
+    leading = standings >= standings.max(axis=0) - SHARE_TOLERANCE
     winners = leading.argmax(axis=0)
     decided = np.full(queries, CLEAR, dtype=np.int8)
     if (level := leading.sum(axis=0, dtype=np.int16) > 1).any():
-        sizes = np.tile(training.class_sizes, (level.sum(), 1))
-        if left_out is not None:
-            sizes[np.arange(len(sizes)), training.labels[left_out[level]]] -= 1
-        farthest = _farthest_voters(found.only(level), labels[level], k, class_count)
-        winners[level], decided[level] = _break_ties(leading[:, level].T, farthest, sizes)
-    return Votes(winners, shares, decided, found.distances[:, 0])
+        sizes = _class_sizes(training, None if own_rows is None else own_rows[level])
+        farthest = _farthest_voters(found.spans().first[level], weights[level], labels[level], class_count)
+        winners[level], decided[level] = _break_ties(leading[:, level].T, farthest, sizes.T)
+    return Votes(winners, winners.astype(float), shares, decided, found.distances[:, 0])
 
 
-def _farthest_voters(found: Neighbours, labels: Ints, k: int, class_count: int) -> Ints:
+def average(found: Neighbours, weights: Floats, training: TrainingSet, own_rows: Ints | None = None) -> Votes:
+    """The vote of regression: the weighted mean of the neighbours' targets."""
+    assert training.means is not None and training.values is not None
+    points = found.points[:, : weights.shape[1]]
+    values = training.means[points]
+    if own_rows is not None and found.ties and training.twins:
+        # The point that a left-out row shares with its twins gets the mean of those twins alone.
+        own = points == training.points_of(own_rows)[:, None]
+        values += own * (values - training.values[own_rows, None]) / np.maximum(found.ties.counts, 1)
+    means = np.einsum("ij,ij->i", weights, values) / weights.sum(axis=1)
+    return Votes(
+        np.zeros(len(means), dtype=np.int16),
+        means,
+        np.ones((1, len(means))),
+        np.zeros(len(means), dtype=np.int8),
+        found.distances[:, 0],
+    )
+
+
+def class_weights(training: TrainingSet, rule: Rule, own_rows: Ints | None = None) -> Floats:
+    """What a vote for each class (down) is multiplied by, for each query (across) or for all."""
+    sizes = _class_sizes(training, own_rows)
+    return np.asarray(1 / np.maximum(sizes, 1) if rule.balance else np.ones(sizes.shape))
+
+
+def threshold_weights(rule: Rule, class_count: int) -> Floats:
+    """Factors that make the two classes level where the positive one's share equals the threshold."""
+    if rule.positive is None:
+        return np.ones((class_count, 1))
+    return np.where(np.arange(2)[:, None] == rule.positive, 1 - rule.threshold, rule.threshold)
+
+
+def against_threshold(shares: Floats, rule: Rule) -> Floats:
+    if rule.positive is None or rule.threshold == 0.5:
+        return shares
+    tilted = shares * threshold_weights(rule, 2)
+    return np.asarray(tilted / tilted.sum(axis=0))
+
+
+def _class_sizes(training: TrainingSet, own_rows: Ints | None) -> Ints:
+    """A row that is left out does not count towards the size of its class."""
+    if own_rows is None:
+        return training.class_sizes[:, None]
+    own_labels = training.labels[training.points_of(own_rows)]
+    return np.asarray(training.class_sizes[:, None] - (np.arange(len(training.class_sizes))[:, None] == own_labels))
+
+
+def _farthest_voters(places: Ints, weights: Floats, labels: Ints, class_count: int) -> Ints:
     """For each query and class, the place of the class's last voter."""
-    spans, width = found.spans(), labels.shape[1]
-    first = spans.first[:, :width]
     cells = np.arange(len(labels))[:, None] * class_count + labels
     farthest = np.zeros(len(labels) * class_count, dtype=np.intp)
-    places = first if found.ties is None else np.where((first < k) & (spans.counts > 0), first, 0)
-    np.maximum.at(farthest, cells.ravel(), places.ravel())
+    np.maximum.at(farthest, cells.ravel(), (places[:, : labels.shape[1]] * (weights > 0)).ravel())
     return farthest.reshape(len(labels), class_count)
 
 

@@ -60,22 +60,39 @@ class Rule:
     k: int
     weighting: str
     feature_count: int
+    # Whether each class weighs the same in all, however many rows it has.
+    balance: bool = False
+    # With two classes: the positive one, which wins where its share exceeds the threshold.
+    positive: int | None = None
+    threshold: float = 0.5
+
+    @property
+    def is_tilted(self) -> bool:
+        return self.balance or (self.positive is not None and self.threshold != 0.5)
+
+    @property
+    def counts_heads(self) -> bool:
+        return self.weighting == "uniform" and not self.is_tilted
 
 
 def weigh(found: Neighbours, rule: Rule) -> Floats:
     """The weight of each neighbour. Tied rows share the weights of their places, and places past K weigh nothing."""
-    weights = _place_weights(found, rule)
+    return share_places(found, place_weights(found, rule))
+
+
+def share_places(found: Neighbours, weights: Floats) -> Floats:
+    places = weights.shape[1]
     if found.ties is None:
-        return np.broadcast_to(weights, (len(found.points), rule.k))
-    running = np.zeros((len(weights), rule.k + 1))
+        return np.broadcast_to(weights, (len(found.points), places))
+    running = np.zeros((len(weights), places + 1))
     np.cumsum(weights, axis=1, out=running[:, 1:])
     each = np.arange(len(weights))[:, None]
     first, beyond = found.ties.first, found.ties.beyond
-    spanned = running[each, np.minimum(beyond, rule.k)] - running[each, np.minimum(first, rule.k)]
+    spanned = running[each, np.minimum(beyond, places)] - running[each, np.minimum(first, places)]
     return np.asarray(spanned * found.ties.counts / np.maximum(beyond - first, 1))
 
 
-def _place_weights(found: Neighbours, rule: Rule) -> Floats:
+def place_weights(found: Neighbours, rule: Rule) -> Floats:
     weighting = WEIGHTINGS[rule.weighting]
     if isinstance(weighting, ByPlace):
         return weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count)[None, :]

@@ -35,12 +35,24 @@ class Chart:
     # How much longer a unit of x is drawn than a unit of y, for the scaled space to look undistorted. None is free.
     aspect: float | None
     offers_components: bool
+    # With one feature and a quantity to predict, the upright axis shows that quantity.
+    target_axis: Axis | None = None
+
+    @property
+    def is_curve(self) -> bool:
+        return self.target_axis is not None
+
+    @property
+    def y_axis(self) -> Axis:
+        return self.target_axis or self.plane.y
 
     @property
     def is_slice(self) -> bool:
         return len(self.plane.encoding.features) > 2
 
     def spot(self, explanation: Explanation) -> tuple[float, float]:
+        if self.is_curve:
+            return float(self.plane.x.locate(explanation.values)), explanation.prediction
         if (row := explanation.query.picked_row) is not None:
             return float(self.xs[row]), float(self.ys[row])
         return float(self.plane.x.locate(explanation.values)), float(self.plane.y.locate(explanation.values))
@@ -61,17 +73,32 @@ def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
         along = [Axis.along(model.encoding, model.position_of(name)) for name in axes]
         plane = Plane(model.encoding, along[0], along[1] if len(along) > 1 else Axis.strip(model.encoding))
 
-    spread = np.random.default_rng(0)
-    (xs, x_span), (ys, y_span) = (_spots(axis, study.coded.values, spread) for axis in (plane.x, plane.y))
+    spread, own = np.random.default_rng(0), study.rows(new=False)
+    (xs, x_span), (ys, y_span) = (_spots(axis, study.coded.values, own, spread) for axis in (plane.x, plane.y))
     aspect = None if plane.x.bands or plane.y.bands else _aspect(model, plane)
     if aspect and not THINNEST <= aspect * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0]) <= 1 / THINNEST:
         aspect = None
-    return Chart(plane, axes, xs, ys, x_span, y_span, aspect, offers_components)
+    if study.labels.values is None or len(axes) != 1:
+        return Chart(plane, axes, xs, ys, x_span, y_span, aspect, offers_components)
+    upright = Axis(str(model.target), np.ones(1), np.ones(1), feature=0)
+    ys, y_span = _spots(
+        upright, np.where(np.isnan(study.labels.values), np.mean(study.span), study.labels.values)[:, None], own, spread
+    )
+    return Chart(plane, axes, xs, ys, x_span, y_span, None, False, upright)
 
 
 def neighbour_outline(chart: Chart, explanation: Explanation) -> list[Floats]:
     """Closed paths around all that lies within reach of the query."""
     plane, model = chart.plane, explanation.model
+    if (
+        model.features != explanation.study.model.features
+        or model.settings.space != explanation.study.model.settings.space
+    ):
+        # This row was scored by a model tuned without it, which measures in another space than the map's.
+        return []
+    if chart.is_curve:
+        (low, high), boxes = chart.y_span, _band_outlines(chart, explanation)
+        return [box * [1, (high - low) / (2 * BOX) * 1.04] + [0, (low + high) / 2] for box in boxes]
     if plane.x.bands or plane.y.bands:
         return _band_outlines(chart, explanation)
     projection = replace(plane, encoding=model.encoding).projection()
@@ -114,9 +141,13 @@ def _components(model: Model, numeric: list[int]) -> list[Axis]:
     return axes
 
 
-def _spots(axis: Axis, values: Floats, spread: np.random.Generator) -> tuple[Floats, Span]:
+def _spots(axis: Axis, values: Floats, own: slice, spread: np.random.Generator) -> tuple[Floats, Span]:
     places = axis.locate(values)
-    low, high = float(places.min()), float(places.max())
+    # One slip in a second file must not shrink the table's own rows into a corner.
+    framed = places[
+        np.abs(places - (places[own].min() + places[own].max()) / 2) <= np.ptp(places[own]) + bool(axis.bands)
+    ]
+    low, high = float(framed.min()), float(framed.max())
     if axis.bands:
         return places + spread.uniform(-BAND_SPREAD, BAND_SPREAD, len(places)), (
             min(low, 0) - 0.5,
@@ -132,6 +163,9 @@ def _aspect(model: Model, plane: Plane) -> float | None:
     pair = [plane.x.feature, plane.y.feature]
     if model.scale.constant[pair].any():
         return None
+    if model.settings.metric == "gower":
+        across, up = model.ruler.stretch[model.scale.starts[pair]]
+        return float(across / up)
     # Mahalanobis does its own scaling, whatever the setting.
     units = (
         1 / standard_deviation(model.coded.values[:, pair])

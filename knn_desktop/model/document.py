@@ -31,6 +31,28 @@ class Query:
         return Query(self.row, {**self.cells, **cells})
 
 
+BEST_K, BEST_FEATURES, BEST_SETTINGS, INFORMATIVE = "k", "features", "settings", "informative"
+_SETS = {
+    BEST_K: {"k"},
+    BEST_FEATURES: {"features"},
+    INFORMATIVE: {"features"},
+    BEST_SETTINGS: {"k", "metric", "p", "weights", "scaling"},
+}
+MOST_CHOICES = 6
+
+
+@dataclass(frozen=True)
+class Choice:
+    """That something was chosen automatically, and from where. A fair score must make the choice again."""
+
+    kind: str
+    # What it set, and the user has not changed since: "features", and fields of Settings.
+    sets: frozenset[str]
+    features: tuple[str, ...]
+    settings: Settings
+    testing: Testing
+
+
 @dataclass(frozen=True)
 class Document:
     table: Table
@@ -42,6 +64,9 @@ class Document:
     # The features wished for on the map's axes, or COMPONENTS, or None for the first that suit.
     axes: tuple[str, ...] | None = None
     new_rows: NewRows | None = None
+    # What tuning aims at, if not the accuracy.
+    measure: str | None = None
+    choices: tuple[Choice, ...] = ()
     # The key of the example that this started as.
     example: str | None = None
 
@@ -52,7 +77,16 @@ class Document:
     @property
     def recipe(self) -> tuple[object, ...]:
         """All that the model and its scores depend on."""
-        return self.table, self.target, self.features, self.settings, self.testing, self.new_rows
+        return (
+            self.table,
+            self.target,
+            self.features,
+            self.settings,
+            self.testing,
+            self.new_rows,
+            self.choices,
+            self.measure,
+        )
 
     @property
     def split_column(self) -> str | None:
@@ -65,7 +99,26 @@ class Document:
 
     def with_features(self, names: Iterable[str]) -> "Document":
         chosen = set(names)
-        return replace(self, features=tuple(name for name in self.candidates if name in chosen))
+        features = tuple(name for name in self.candidates if name in chosen)
+        return self if features == self.features else replace(self, features=features)._by_hand({"features"})
+
+    @property
+    def search_candidates(self) -> tuple[str, ...]:
+        """The columns that a search for features may pick from. Ids and the like are not among them."""
+        likely = {*self.table.features, self.table.target, *self.features}
+        return tuple(name for name in self.candidates if name in likely)
+
+    def chosen(self, kind: str, *, features: Iterable[str] | None = None, **settings: Any) -> "Document":
+        """The document with the outcome of a search, and the record that it was one."""
+        start = self.search_candidates if kind == BEST_FEATURES else self.features
+        choice = Choice(kind, frozenset(_SETS[kind]), start, self.settings, self.testing)
+        earlier = self.choices[:-1] if self.choices and self.choices[-1].kind == kind != INFORMATIVE else self.choices
+        changed = self.with_settings(**settings).with_features(self.features if features is None else features)
+        return replace(changed, choices=(*earlier, choice)[-MOST_CHOICES:])
+
+    def _by_hand(self, changed: set[str]) -> "Document":
+        choices = (replace(choice, sets=choice.sets - changed) for choice in self.choices)
+        return replace(self, choices=tuple(choice for choice in choices if choice.sets))
 
     def with_table(self, table: Table) -> "Document":
         """The same set-up on a table that was read anew, as far as its columns allow."""
@@ -86,19 +139,27 @@ class Document:
         )
         dropped = [name for name in old.features if name not in table.features and name != table.target]
         document = replace(self, table=table, target=target, testing=testing, query=query)
+        if kept != set(old.frame.columns) or (
+            self.settings.positive is not None and self.settings.positive not in set(frame[target].unique())
+        ):
+            document = document.with_task(self.settings.task if target in kept and target == self.target else None)
         return document.with_features({*self.features, *newly_usable} - set(dropped))
 
     def with_new_rows(self, new_rows: NewRows | None) -> "Document":
         on_new_row = self.query.row is not None and self.query.row >= len(self.table.frame)
-        return replace(self, new_rows=new_rows, query=Query() if on_new_row else self.query)
+        query = Query(len(self.table.frame)) if new_rows else Query() if on_new_row else self.query
+        return replace(self, new_rows=new_rows, query=query)
 
     def with_target(self, target: str) -> "Document":
         testing = replace(self.testing, method=HOLD_OUT) if target == self.split_column else self.testing
-        settings = replace(self.settings, task=None)
-        return replace(self, target=target, testing=testing, settings=settings).with_features(self.features)
+        return replace(self, target=target, testing=testing).with_task(None).with_features(self.features)
+
+    def with_task(self, task: str | None) -> "Document":
+        return replace(self, settings=replace(self.settings, task=task, threshold=0.5, positive=None), choices=())
 
     def with_settings(self, **changes: Any) -> "Document":
-        return replace(self, settings=replace(self.settings, **changes))
+        differing = {name for name, value in changes.items() if getattr(self.settings, name) != value}
+        return replace(self, settings=replace(self.settings, **changes))._by_hand(differing)
 
     def with_testing(self, **changes: Any) -> "Document":
         return replace(self, testing=replace(self.testing, **changes)).with_features(self.features)

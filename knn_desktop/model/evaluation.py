@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from knn_desktop.core.arrays import Ints, take_rows
-from knn_desktop.core.scores import Confusion
 from knn_desktop.core.vote import Votes
 from knn_desktop.model.encoding import Coded
 from knn_desktop.model.fitted import Model
-from knn_desktop.model.labels import MISSING
+from knn_desktop.model.labels import MISSING, Labels
 from knn_desktop.model.marks import FAR, as_notes, mark_rows
 from knn_desktop.model.split import IN_FOLD, NEW, ROLE_WORDS, TRAIN, UNLABELLED
 from knn_desktop.model.study import Study
-from knn_desktop.progress import stage
+from knn_desktop.model.tally import Tally
+from knn_desktop.progress import stage, unreported
 
 
 @dataclass(frozen=True)
@@ -32,31 +32,6 @@ class Batch:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """Rows whose class is known, against what was predicted for them."""
-
-    rows: Ints
-    actual: Ints
-    predicted: Ints
-    classes: list[Any]
-    # The simple guess: the largest class in training.
-    guess: int
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        return Confusion.of(self.actual, self.predicted, len(self.classes))
-
-    @cached_property
-    def wrong_rows(self) -> Ints:
-        return self.rows.compress(self.actual != self.predicted)
-
-    def rows_in_cell(self, actual: int | None, predicted: int | None) -> Ints:
-        """The rows in one cell of the confusion matrix, or with None in a whole row or column of it."""
-        in_row = self.actual == (self.actual if actual is None else actual)
-        return self.rows.compress(in_row & (self.predicted == (self.predicted if predicted is None else predicted)))
-
-
-@dataclass(frozen=True, eq=False)
 class Evaluation:
     study: Study
     votes: Votes
@@ -67,13 +42,13 @@ class Evaluation:
     @cached_property
     def own(self) -> Tally:
         """The score on the table's test rows or folds."""
-        return self._tally(self.study.split.scored_rows, len(self.study.model.classes))
+        return self._tally(self.study.split.scored_rows, self.study.model.classes)
 
     @cached_property
     def new(self) -> Tally:
         """The score on the second file, which has no rows until the evaluation is complete."""
         known = (self.study.split.roles == NEW) & (self.study.labels.codes >= 0) & (self.votes.winners >= 0)
-        return self._tally(np.flatnonzero(known), len(self.study.classes))
+        return self._tally(np.flatnonzero(known), self.study.classes)
 
     def as_columns(self, new: bool = False) -> pd.DataFrame:
         """What the Predictions table shows and an export adds, for the table or for the second file."""
@@ -87,26 +62,42 @@ class Evaluation:
                 0, "fold", pd.Series(split.folds[rows] + 1, dtype="Int64").where(split.roles[rows] == IN_FOLD)
             )
         if not new or study.scores_new_rows:
-            columns["correct"] = verdicts(study.labels.codes[rows], votes.winners)
-        columns["note"] = as_notes(self.marks[rows])
-        return columns
+            columns = columns.assign(**verdicts(study.labels.take(rows), votes))
+        return columns.assign(note=as_notes(self.marks[rows]))
 
-    def _tally(self, rows: Ints, class_count: int) -> Tally:
-        guess = int(self.study.model.training.class_sizes.argmax())
+    def _tally(self, rows: Ints, classes: list[Any]) -> Tally:
+        model, labels = self.study.model, self.study.labels
+        if labels.values is not None:
+            return Tally(
+                rows, labels.values[rows], self.votes.answers[rows], [], float(labels.values[model.rows].mean())
+            )
+        positive = model.rule.positive if len(classes) == 2 else None
+        shares = None if positive is None else self.votes.shares[positive, rows]
         return Tally(
-            rows, self.study.labels.codes[rows], self.votes.winners[rows], self.study.classes[:class_count], guess
+            rows,
+            labels.codes[rows],
+            self.votes.winners[rows],
+            classes,
+            int(model.training.class_sizes.argmax()),
+            positive,
+            shares,
         )
 
 
-def verdicts(actual: Ints, predicted: Ints) -> "pd.Categorical[str]":
-    codes = np.where((actual == MISSING) | (predicted == MISSING), MISSING, actual == predicted)
-    return pd.Categorical.from_codes(codes, pd.Index(["no", "yes"]))
+def verdicts(actual: Labels, votes: Votes) -> dict[str, Any]:
+    """The column that says how good each prediction was."""
+    if actual.values is not None:
+        return {"residual": actual.values - votes.answers}
+    codes = np.where((actual.codes == MISSING) | (votes.winners == MISSING), MISSING, actual.codes == votes.winners)
+    return {"correct": pd.Categorical.from_codes(codes, pd.Index(["no", "yes"]))}
 
 
 def score(study: Study) -> Evaluation:
     """Predict the rows that count for the score."""
     size = len(study.split.roles)
-    evaluation = Evaluation(study, Votes.blank(size, len(study.model.classes)), np.zeros(size, dtype=np.uint8))
+    evaluation = Evaluation(
+        study, Votes.blank(size, len(study.model.training.class_sizes)), np.zeros(size, dtype=np.uint8)
+    )
     _predict(evaluation, study.split.scored_rows)
     return evaluation
 
@@ -115,41 +106,35 @@ def complete(scored: Evaluation) -> Evaluation:
     """Predict the other rows too."""
     if scored.complete:
         return scored
-    rows = np.arange(len(scored.marks))
+    study, rows = scored.study, np.arange(len(scored.marks))
     evaluation = replace(scored, votes=scored.votes.take(rows), marks=scored.marks.copy(), complete=True)
-    _predict(evaluation, rows[np.isin(scored.study.split.roles, (TRAIN, UNLABELLED, NEW))])
-    if scored.study.has_new_rows:
-        new = scored.study.rows(new=True)
-        evaluation.marks[new] |= (
-            evaluation.votes.nearest_distance[new] > scored.study.model.training.far_beyond
-        ) * np.uint8(FAR)
+    _predict(evaluation, rows[np.isin(study.split.roles, (TRAIN, UNLABELLED, NEW))])
+    if study.has_new_rows:
+        new = study.rows(new=True)
+        evaluation.marks[new] |= (evaluation.votes.nearest_distance[new] > study.model.training.far_beyond) * np.uint8(
+            FAR
+        )
     return evaluation
 
 
 def batches(study: Study, rows: Ints) -> Iterator[Batch]:
-    """These rows, grouped by the model that scores them: never one that learnt from the row's own fold."""
-    split, coded = study.split, study.coded
-
-    def batch(rows: Ints, own_rows: Ints | None = None) -> Batch:
-        return Batch(
-            rows,
-            study.model,
-            Coded(take_rows(coded.values, rows), coded.had_gap[rows], coded.has_unseen[rows]),
-            own_rows,
+    """These rows, grouped by the model that scores them: never one that learnt from them, or was tuned on them."""
+    coded, groups = study.coded, study.judges.groups[rows]
+    for group in np.unique(groups).tolist():
+        members = rows[groups == group]
+        with unreported():
+            model = study.model if group < 0 else study.judges.model(group, study.model.settings)
+        if model.encoding is study.model.encoding:
+            read = Coded(take_rows(coded.values, members), coded.had_gap[members], coded.has_unseen[members])
+        else:
+            read = model.encoding.read(study.document.table.frame[model.features].iloc[members])
+        folds = study.split.folds
+        yield Batch(
+            members,
+            model,
+            read,
+            folds[members] if group >= 0 and folds is not None and study.split.leaves_one_out else None,
         )
-
-    in_fold = split.roles[rows] == IN_FOLD
-    if not in_fold.all():
-        yield batch(rows[~in_fold])
-    if split.folds is None or not len(rows := rows[in_fold]):
-        return
-    if split.leaves_one_out:
-        yield batch(rows, split.folds[rows])
-        return
-    features = study.document.table.frame[study.model.features]
-    for fold in np.unique(split.folds[rows]).tolist():
-        model, members = study.model_without(fold), rows[split.folds[rows] == fold]
-        yield Batch(members, model, model.encoding.read(features.iloc[members]))
 
 
 def _predict(evaluation: Evaluation, rows: Ints) -> None:

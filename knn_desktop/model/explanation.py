@@ -6,13 +6,20 @@ import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import Ballot, open_ballot
-from knn_desktop.core.vote import BY_CLASS_SIZE, BY_FARTHEST_VOTER, BY_LABEL_ORDER, CLEAR, SHARE_TOLERANCE
+from knn_desktop.core.vote import (
+    BY_CLASS_SIZE,
+    BY_FARTHEST_VOTER,
+    BY_LABEL_ORDER,
+    CLEAR,
+    SHARE_TOLERANCE,
+    against_threshold,
+)
 from knn_desktop.model.document import Query
 from knn_desktop.model.evaluation import batches
 from knn_desktop.model.fitted import Model
 from knn_desktop.model.split import IN_FOLD, LEFT_OUT, TEST, TRAIN
 from knn_desktop.model.study import Study
-from knn_desktop.text import percent, tr, tr_n
+from knn_desktop.text import figure, percent, tr, tr_n
 
 RUNNERS_UP = 2
 
@@ -53,10 +60,32 @@ class Explanation:
     @property
     def counts_heads(self) -> bool:
         """Whether the vote is a plain count of K rows."""
-        return self.model.settings.weights == "uniform" and self.ballot.voter_count == self.model.settings.k
+        return (
+            self.model.settings.weights == "uniform"
+            and not self.model.rule.balance
+            and self.ballot.voter_count == self.model.settings.k
+        )
+
+    @property
+    def values_voted(self) -> Floats:
+        """In regression, the targets of the rows on the ballot."""
+        return np.asarray(self.study.labels.answers[self.rows], dtype=float)
+
+    @property
+    def prediction(self) -> float:
+        return float(self.ballot.votes.answers[0])
+
+    @property
+    def spread(self) -> float:
+        """The weighted standard deviation of the neighbours' targets."""
+        return float(np.sqrt(self.ballot.weights @ (self.values_voted - self.prediction) ** 2))
+
+    @property
+    def answer(self) -> str:
+        return figure(self.prediction) if self.model.regresses else str(self.model.classes[self.winner])
 
     def sentence(self) -> str:
-        return " ".join(filter(None, [self._tally(), self._tied_distances(), self._tied_vote()]))
+        return " ".join(filter(None, [self._tally(), self._tied_distances(), self._threshold(), self._tied_vote()]))
 
     def about_row(self) -> str:
         """Which row this is, and how it was treated."""
@@ -65,9 +94,9 @@ class Explanation:
             return ""
         split, actual = self.study.split, self.study.labels.codes[row]
         if actual < 0:
-            text = tr("This is {row}, whose class is not known.", row=self.study.row_name(row).lower())
+            text = tr("{row} has no known target.", row=self.study.row_name(row))
         else:
-            text = tr("{row} is really {label}.", row=self.study.row_name(row), label=self.study.classes[actual])
+            text = tr("{row} is really {label}.", row=self.study.row_name(row), label=self.study.target_text(row))
         how = {
             TRAIN: tr("It is a training row, so it is its own neighbour."),
             TEST: tr("It was held out for testing."),
@@ -77,9 +106,41 @@ class Explanation:
             else tr("Its own fold, {fold}, does not vote.", fold=split.folds[row] + 1),
         }.get(int(split.roles[row]), "")
         gap = tr("Its gaps are filled in.") if self.study.coded.had_gap[row] else ""
-        return " ".join(filter(None, [text, how, gap]))
+        tuned = (
+            tr("The tuning was done again without it.")
+            if self.study.judges.nested and self.study.judges.groups[row] >= 0
+            else ""
+        )
+        return " ".join(filter(None, [text, how, tuned, gap]))
+
+    def _threshold(self) -> str:
+        rule = self.model.rule
+        if rule.positive is None or rule.threshold == 0.5:
+            return ""
+        name, needed = self.model.classes[rule.positive], percent(rule.threshold)
+        return tr(
+            "{label} needs more than {needed}, and has {share}.",
+            label=name,
+            needed=needed,
+            share=percent(self.shares[rule.positive]),
+        )
 
     def _tally(self) -> str:
+        if self.model.regresses:
+            spread = figure(self.spread, 3)
+            if self.model.settings.weights == "uniform":
+                return tr_n(
+                    "The value of its nearest neighbour.",
+                    "The mean of its {n} nearest neighbours, which spread ± {spread} around it.",
+                    self.model.settings.k,
+                    spread=spread,
+                )
+            return tr_n(
+                "The value of its nearest neighbour.",
+                "The weighted mean of its {n} nearest neighbours, which spread ± {spread} around it.",
+                self.model.settings.k,
+                spread=spread,
+            )
         k, label = self.model.settings.k, self.model.classes[self.winner]
         share = percent(self.shares[self.winner])
         if self.ballot.voter_count > k:
@@ -90,16 +151,21 @@ class Explanation:
                 "Its nearest neighbour is {label}.", "All {n} of its nearest neighbours are {label}.", k, label=label
             )
         if self.counts_heads:
-            one, many = (
+            return tr_n(
                 "{n} of its {k} nearest neighbours is {label}.",
                 "{n} of its {k} nearest neighbours are {label}.",
+                count,
+                k=k,
+                label=label,
             )
-        else:
-            one, many = (
-                "{n} of its {k} nearest neighbours is {label}, with {share} of the weight.",
-                "{n} of its {k} nearest neighbours are {label}, with {share} of the weight.",
-            )
-        return tr_n(one, many, count, k=k, label=label, share=share)
+        return tr_n(
+            "{n} of its {k} nearest neighbours is {label}, with {share} of the weight.",
+            "{n} of its {k} nearest neighbours are {label}, with {share} of the weight.",
+            count,
+            k=k,
+            label=label,
+            share=share,
+        )
 
     def _tied_distances(self) -> str:
         ballot, k = self.ballot, self.model.settings.k
@@ -117,7 +183,8 @@ class Explanation:
         decided = int(self.ballot.votes.decided[0])
         if decided == CLEAR:
             return ""
-        level = np.flatnonzero(self.shares >= self.shares.max() - SHARE_TOLERANCE)
+        standings = against_threshold(self.ballot.votes.shares, self.model.rule)[:, 0]
+        level = np.flatnonzero(standings >= standings.max() - SHARE_TOLERANCE)
         names = {
             "label": self.model.classes[self.winner],
             "others": ", ".join(str(self.model.classes[other]) for other in level[level != self.winner][:4]),
@@ -125,7 +192,7 @@ class Explanation:
         return {
             BY_FARTHEST_VOTER: tr("That ties with {others}, but {label}’s last voter is nearer.", **names),
             BY_CLASS_SIZE: tr("That ties with {others}, but {label} has more training rows.", **names),
-            BY_LABEL_ORDER: tr("That ties with {others} in every way, and {label} sorts first.", **names),
+            BY_LABEL_ORDER: tr("That is a complete tie with {others}, so the alphabet decides for {label}.", **names),
         }[decided]
 
 

@@ -14,7 +14,7 @@ from knn_desktop.model.labels import Labels
 from knn_desktop.model.new_rows import Expected, read_new_rows
 from knn_desktop.notices import InputError, Notice
 from knn_desktop.tables.limits import MOST_CELLS
-from knn_desktop.tables.options import ImportOptions
+from knn_desktop.tables.options import CATEGORY, NUMBER, ImportOptions
 from knn_desktop.tables.safe_file import same_file
 from knn_desktop.tables.table import Origin
 from knn_desktop.tables.writing import write_table
@@ -37,7 +37,7 @@ def export_predictions(
     rows, added = study.rows(new), evaluation.as_columns(new)
     if neighbours:
         predicted = np.arange(rows.start, rows.stop)[evaluation.votes.winners[rows] >= 0]
-        added = added.join(_neighbour_columns(batches(study, predicted), rows, study.model.settings.k))
+        added = added.join(_neighbour_columns(batches(study, predicted), rows))
     write_table(path, study.table(new), added, plain=plain)
 
 
@@ -62,26 +62,32 @@ def predict_file(
         raise InputError(
             tr("{file} is the file being predicted. Write the predictions to another.", file=quoted(origin.name))
         )
-    kinds = {feature.name: feature.kind for feature in model.encoding.features} | {model.target: model.target_kind}
+    kinds = {feature.name: feature.kind for feature in model.encoding.features} | {
+        model.target: NUMBER if model.regresses else CATEGORY
+    }
     expected = Expected(model.columns, model.target, model.features, kinds, model.classes)
     new = read_new_rows(origin, ImportOptions(**options), expected, columns or {})
     coded = model.read_new(new)
     votes = model.vote_on(coded)
     added = model.spell_out(votes)
     if (actual := new.target(model.target)) is not None:
-        added["correct"] = verdicts(Labels.of(actual).among(model.levels), votes.winners)
+        labels = (
+            Labels.of_quantity(actual)
+            if model.regresses
+            else Labels(Labels.of(actual).among(model.levels), model.levels)
+        )
+        added = added.assign(**verdicts(labels, votes))
     added["note"] = model.notes(coded, votes)
     if neighbours:
-        added = added.join(
-            _neighbour_columns([Batch(np.arange(len(added)), model, coded)], slice(0, len(added)), model.settings.k)
-        )
+        added = added.join(_neighbour_columns([Batch(np.arange(len(added)), model, coded)], slice(0, len(added))))
     write_table(destination, new.table, added, plain=plain)
     return Predicted(added, new.notices)
 
 
-def _neighbour_columns(groups: Iterable[Batch], rows: slice, k: int) -> pd.DataFrame:
+def _neighbour_columns(groups: Iterable[Batch], rows: slice) -> pd.DataFrame:
     """Each neighbour's row in the training table, counted from 1, and its distance."""
-    size = rows.stop - rows.start
+    size, groups = rows.stop - rows.start, list(groups)
+    k = max(batch.model.settings.k for batch in groups)
     if 2 * k * size > MOST_CELLS:
         raise InputError(
             tr(
@@ -92,15 +98,18 @@ def _neighbour_columns(groups: Iterable[Batch], rows: slice, k: int) -> pd.DataF
         )
     numbers, distances = np.zeros((size, k), dtype=np.int64), np.full((size, k), np.nan)
     for batch in groups:
-        columns = batch.model.encoding.expand(batch.coded.values)
+        columns, k = batch.model.encoding.expand(batch.coded.values), batch.model.settings.k
         found, lengths = batch.model.training.nearest_rows(columns, k + (batch.own_rows is not None))
         if batch.own_rows is not None:
             others = found != batch.own_rows[:, None]
             others[others.all(axis=1), -1] = False
             found, lengths = found[others].reshape(-1, k), lengths[others].reshape(-1, k)
-        numbers[batch.rows - rows.start], distances[batch.rows - rows.start] = batch.model.rows[found] + 1, lengths
+        numbers[batch.rows - rows.start, :k], distances[batch.rows - rows.start, :k] = (
+            batch.model.rows[found] + 1,
+            lengths,
+        )
     added: dict[str, Any] = {}
-    for place in range(k):
+    for place in range(numbers.shape[1]):
         added[f"neighbour_{place + 1}_row"] = pd.Series(numbers[:, place], dtype="Int64").where(numbers[:, place] > 0)
         added[f"neighbour_{place + 1}_distance"] = distances[:, place]
     return pd.DataFrame(added)

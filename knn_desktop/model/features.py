@@ -49,6 +49,10 @@ class Feature:
         return cls(name, kind, labels.levels, _level_values(labels.codes))
 
     @property
+    def is_unordered(self) -> bool:
+        return self.kind == CATEGORY
+
+    @property
     def width(self) -> int:
         """How many columns it becomes."""
         return 1 if self.levels is None else max(1, len(self.levels) - (self.kind == ORDERED))
@@ -84,10 +88,11 @@ class Feature:
             if is_date(text):
                 return parse_dates([text], None, likely_day_first=True).values[0]
             raise InputError(tr("{text} is not a date. Type it as 2024-03-31.", text=quoted(text)))
-        # A lone comma is a decimal mark: nobody types thousands marks into a box this small.
-        for mark in ",." if text.count(",") == 1 and "." not in text else ".,":
-            if abs(number := parse_number(text, mark)) < LARGEST:
-                return number
+        # 40,000 can be read in two ways, and the one meant is nearer to the feature's own values.
+        if numbers := [number for mark in ".," if abs(number := parse_number(text, mark)) < LARGEST]:
+            return min(
+                numbers, key=lambda number: abs(np.log((abs(number) + 1e-9) / (np.abs(self.seen).mean() + 1e-9)))
+            )
         raise InputError(
             tr("{text} is not a number, so {name} stays as it was.", text=quoted(text), name=quoted(self.name))
         )

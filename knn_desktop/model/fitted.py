@@ -11,19 +11,18 @@ import pandas as pd
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.metrics import METRICS
-from knn_desktop.core.nearest import Memory, TrainingSet
+from knn_desktop.core.nearest import Memory
 from knn_desktop.core.scaling import Scale
 from knn_desktop.core.vote import Votes
 from knn_desktop.core.weights import Rule
 from knn_desktop.model.encoding import Coded, Encoding, require_columns, rows_with_gaps
 from knn_desktop.model.features import LARGEST
-from knn_desktop.model.labels import Labels, class_labels
+from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.marks import as_notes, mark_rows
 from knn_desktop.model.new_rows import NewRows
 from knn_desktop.model.plane import Axis, Plane
 from knn_desktop.model.settings import Settings
 from knn_desktop.notices import InputError, Notice, Remedy
-from knn_desktop.tables.columns import kind_of
 from knn_desktop.text import listed, quoted, tr, tr_n
 
 
@@ -44,60 +43,68 @@ class Model:
         """Learn from `rows` of the frame, given in rising order. `labels` covers the whole frame."""
         _check_k(settings.k, len(rows))
         self.target = target
-        self.target_kind = kind_of(frame[target])
         self.features = list(features)
         self.columns = list(frame.columns)
         self.settings = settings
         self.levels = labels.levels
         self.classes: list[Any] = labels.levels.tolist()
+        self.regresses = labels.values is not None
         self.rows = rows
         everything = len(rows) == len(frame)
         self.encoding = Encoding(frame, features, None if everything else rows)
         self.coded = self.encoding.training
         columns = self.encoding.expand(self.coded.values)
-        self.scale = Scale(columns, self.encoding.widths, settings.scaling)
-        self.ruler = METRICS[settings.metric](self.scale, settings.p)
-        self.training = TrainingSet(
-            columns, labels.codes if everything else labels.codes[rows], len(self.classes), self.ruler
+        self.scale = Scale(
+            columns, self.encoding.widths, settings.scaling, [each.is_unordered for each in self.encoding.features]
         )
+        self.ruler = METRICS[settings.metric](self.scale, settings.p)
+        self.training = labels.training_set(columns, slice(None) if everything else rows, self.ruler)
 
     def __repr__(self) -> str:
         return f"<Model of {self.target!r}: {len(self.rows)} rows, {len(self.features)} features, {self.settings}>"
 
     @property
     def rule(self) -> Rule:
-        return Rule(self.settings.k, self.settings.weights, len(self.features))
+        return self.settings.rule(len(self.features), self.classes)
 
     @property
     def notices(self) -> list[Notice]:
         """What was ignored, or is too rare to learn."""
         constant = [feature for feature, flag in zip(self.encoding.features, self.scale.constant, strict=True) if flag]
-        texts = []
+        sizes, texts = self.training.class_sizes[: len(self.levels)], []
         if names := [feature.name for feature in constant if feature.is_empty]:
-            one, many = (
+            text = tr_n(
                 "{names} is empty in the training rows, so it is ignored.",
                 "{names} are empty in the training rows, so they are ignored.",
+                len(names),
+                names=listed(names),
             )
-            texts.append(tr_n(one, many, len(names), names=listed(names)))
+            texts.append(Notice(text, subject=tuple(names)))
         if names := [feature.name for feature in constant if not feature.is_empty]:
-            one, many = (
+            text = tr_n(
                 "{names} is constant in the training rows, so it is ignored.",
                 "{names} are constant in the training rows, so they are ignored.",
+                len(names),
+                names=listed(names),
             )
-            texts.append(tr_n(one, many, len(names), names=listed(names)))
-        if names := self.levels[self.training.class_sizes == 1].tolist():
-            one, many = (
+            texts.append(Notice(text, subject=tuple(names)))
+        if names := self.levels[sizes == 1].tolist():
+            text = tr_n(
                 "The class {names} has only one row to learn from. It is kept, but will rarely win a vote.",
                 "The classes {names} have only one row each to learn from. They are kept, but will rarely win a vote.",
+                len(names),
+                names=listed(names),
             )
-            texts.append(tr_n(one, many, len(names), names=listed(names)))
-        if names := self.levels[self.training.class_sizes == 0].tolist():
-            one, many = (
+            texts.append(Notice(text))
+        if names := self.levels[sizes == 0].tolist():
+            text = tr_n(
                 "The class {names} has no training row, so it is never predicted.",
                 "The classes {names} have no training rows, so they are never predicted.",
+                len(names),
+                names=listed(names),
             )
-            texts.append(tr_n(one, many, len(names), names=listed(names)))
-        return [Notice(text) for text in texts]
+            texts.append(Notice(text))
+        return texts
 
     def predict(self, frame: pd.DataFrame, *, notes: bool = False) -> pd.DataFrame:
         """`predicted` and `share_<class>` for each row. With `notes`, a column `note` marks gaps, ties and the like."""
@@ -117,10 +124,11 @@ class Model:
 
     def decision_map(
         self, x: str, y: str, xs: Iterable[Any], ys: Iterable[Any], *, at: Mapping[str, Any] | None = None
-    ) -> Ints:
+    ) -> Ints | Floats:
         """The predicted class, as a position in `classes`, for each pair of values: shape (len(ys), len(xs)).
 
-        Other features are held at the values in `at`, or else at their training median or most frequent value.
+        In regression it is the predicted value. Other features are held at the values in `at`,
+        or else at their training median or most frequent value.
         """
         if x == y:
             raise InputError(tr("A map needs two different features."))
@@ -133,7 +141,7 @@ class Model:
             self._read(y, ys),
             shading=False,
         )
-        return regions.winners
+        return regions.winners if regions.values is None else regions.values
 
     def with_vote(self, settings: Settings) -> "Model":
         """The same neighbours under another K or weighting, without learning anew."""
@@ -161,6 +169,8 @@ class Model:
         return as_notes(mark_rows(coded, votes, self.training.far_beyond))
 
     def spell_out(self, votes: Votes) -> pd.DataFrame:
+        if self.regresses:
+            return pd.DataFrame({"predicted": votes.answers})
         everyone = len(votes.winners) == 0 or votes.winners.min() >= 0
         predicted = (
             self.levels.take(votes.winners) if everyone else pd.Categorical.from_codes(votes.winners, self.levels)
@@ -201,7 +211,7 @@ def fit(
     """Learn from every row that has a target. `features` defaults to all other columns."""
     settings = settings or Settings()
     features = checked_features(frame, target, features)
-    labels = class_labels(frame[target], settings.task)
+    labels = target_labels(frame[target], settings.task)
     return Model(frame, target, features, settings, labels, usable_rows(frame, features, settings, labels))
 
 

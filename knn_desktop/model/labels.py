@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knn_desktop.core.arrays import Ints
+from knn_desktop.core.arrays import Floats, Ints
+from knn_desktop.core.metrics import Ruler
+from knn_desktop.core.nearest import TrainingSet
 from knn_desktop.notices import InputError
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.limits import MOST_CLASSES
@@ -20,10 +22,34 @@ MISSING, UNSEEN = -1, -2
 
 @dataclass(frozen=True)
 class Labels:
-    """Row i is `levels[codes[i]]`, unless its code is MISSING."""
+    """Row i is `levels[codes[i]]`, unless its code is MISSING. A target that is a quantity has `values` instead."""
 
     codes: Ints
     levels: "pd.Index[Any]"
+    values: Floats | None = None
+
+    @classmethod
+    def of_quantity(cls, column: "pd.Series[Any]") -> "Labels":
+        values = pd.to_numeric(
+            column.astype(object) if kind_of(column) != NUMBER else column, errors="coerce"
+        ).to_numpy(float, na_value=np.nan)
+        values = np.where(np.abs(values) < 1e100, values, np.nan)
+        return cls(np.where(np.isnan(values), MISSING, 0).astype(np.int8), pd.Index([]), values)
+
+    @property
+    def answers(self) -> Floats | Ints:
+        return self.codes if self.values is None else self.values
+
+    def take(self, rows: Ints | slice) -> "Labels":
+        return Labels(self.codes[rows], self.levels, None if self.values is None else self.values[rows])
+
+    def training_set(self, columns: Floats, rows: Ints | slice, ruler: Ruler) -> TrainingSet:
+        own = self.take(rows)
+        return TrainingSet(columns, own.codes, max(1, len(self.levels)), ruler, own.values)
+
+    def like(self, column: "pd.Series[Any]") -> "Labels":
+        """Another table's column of the same target."""
+        return Labels.of(column) if self.values is None else Labels.of_quantity(column)
 
     @classmethod
     def of(cls, column: "pd.Series[Any]") -> "Labels":
@@ -57,6 +83,8 @@ class Labels:
 
     def followed_by(self, more: "Labels") -> "Labels":
         """These rows and then those of `more`, whose unknown labels become further levels."""
+        if self.values is not None and more.values is not None:
+            return Labels(np.append(self.codes, more.codes), self.levels, np.append(self.values, more.values))
         known = Labels(np.arange(len(more.levels)), more.levels).among(self.levels)
         strangers = more.levels[known == UNSEEN][:MOST_CLASSES]
         levels = self.levels.astype(object).append(strangers.astype(object))
@@ -69,11 +97,24 @@ def loosely(name: object) -> str:
     return " ".join(unicodedata.normalize("NFC", str(name)).split()).casefold()
 
 
-def class_labels(target: "pd.Series[Any]", task: str | None) -> Labels:
-    """The classes of a target, or an error that says why it has none."""
+def can_be_quantity(target: "pd.Series[Any]") -> bool:
+    return kind_of(target) == NUMBER or (
+        isinstance(target.dtype, pd.CategoricalDtype) and target.cat.categories.dtype.kind in "iuf"
+    )
+
+
+def target_labels(target: "pd.Series[Any]", task: str | None) -> Labels:
+    """The classes or quantities of a target, or an error that says why it cannot be predicted."""
     name = quoted(target.name)
-    if task is None and (kind_of(target) == DATE or (kind_of(target) == NUMBER and not holds_class_codes(target))):
-        raise InputError(tr("{name} is a quantity, not a set of classes. Choose another column to predict.", name=name))
+    target = target.infer_objects() if target.dtype == object else target
+    if task is None and kind_of(target) == DATE:
+        raise InputError(
+            tr("{name} holds dates, which cannot be predicted. Choose another column to predict.", name=name)
+        )
+    if task == "regression" or (task is None and kind_of(target) == NUMBER and not holds_class_codes(target)):
+        if not can_be_quantity(target) or not target.notna().any():
+            raise InputError(tr("{name} does not hold numbers, so it cannot be predicted as a quantity.", name=name))
+        return Labels.of_quantity(target)
     labels = Labels.of(target)
     if not len(labels.levels):
         raise InputError(

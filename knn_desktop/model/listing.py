@@ -34,21 +34,29 @@ class Listing:
         document, rows, frame = study.document, study.rows(new), study.table(new).frame
         names = document.new_rows.columns if new and document.new_rows else {name: name for name in frame.columns}
         columns, classes, alerts = [] if new else [ours[ours.columns[0]]], {}, {}
+        # A name or an id tells the rows of a second file apart.
+        tags = [
+            name
+            for name in frame.columns[:1]
+            if new and name not in map(names.get, [document.target, *document.features])
+        ]
+        columns += [frame[name] for name in tags]
+        verdict = [ours[name] for name in ("correct", "residual") if name in ours]
+        if not study.model.regresses:
+            classes = {
+                len(columns): study.labels.codes[rows],
+                len(columns) + len(verdict): evaluation.votes.winners[rows],
+            }
+        columns += [*(frame[names[document.target]] for _ in verdict), ours["predicted"], *verdict]
         if "correct" in ours:
-            classes[len(columns)] = study.labels.codes[rows]
-            columns.append(frame[names[document.target]])
-        classes[len(columns)] = evaluation.votes.winners[rows]
-        columns.append(ours["predicted"])
-        if "correct" in ours:
-            alerts[len(columns)] = (ours["correct"] == "no").to_numpy()
-            columns.append(ours["correct"])
+            alerts[len(columns) - 1] = (ours["correct"] == "no").to_numpy()
         shares = range(len(columns), len(columns) + len(study.model.classes))
         columns += [ours[name] for name in ours.columns if name.startswith("share_")] + [ours["note"]]
         # The Data tab has the table's other columns, but not the second file's.
         columns += [
             frame[name]
             for name in (frame.columns if new else study.model.features)
-            if name != names.get(document.target)
+            if name not in (names.get(document.target), *tags)
         ]
         return cls(columns, classes, alerts, shares, rows.start)
 

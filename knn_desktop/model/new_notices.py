@@ -20,7 +20,7 @@ def new_row_notices(study: Study, evaluation: Evaluation | None) -> list[Notice]
         return notices
     if strangers := study.classes[len(study.model.classes) :]:
         text = tr(
-            "{file} has classes that the model has never seen, and so gets wrong: {names}.",
+            "The model cannot predict {names} in {file}: no training row has that class.",
             file=file,
             names=listed(strangers),
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from knn_desktop.model.labels import class_labels, loosely
+from knn_desktop.model.labels import loosely, target_labels
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.grid import Grid
@@ -37,12 +37,13 @@ class Expected:
     def of_table(cls, frame: pd.DataFrame, target: str, features: Sequence[str], task: str | None) -> "Expected":
         kinds = {name: kind_of(frame[name]) for name in frame.columns}
         return cls(
-            list(frame.columns), target, list(features), kinds, class_labels(frame[target], task).levels.tolist()
+            list(frame.columns), target, list(features), kinds, target_labels(frame[target], task).levels.tolist()
         )
 
     def kind(self, name: str) -> str:
-        kind = self.kinds[name]
-        return kind if kind in (NUMBER, DATE) and not (name == self.target and self.classes) else CATEGORY
+        if name == self.target:
+            return CATEGORY if self.classes else NUMBER
+        return self.kinds[name] if self.kinds[name] in (NUMBER, DATE) else CATEGORY
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,5 +112,5 @@ class Plane:
             flat = np.vstack([origin, np.repeat([self.x.mover, self.y.mover], self.encoding.widths, axis=1)]), xs, ys
         regions = decide_grid(training, rule, Grid(across, down, flat), shading=shading)
         if self.x.bands or self.y.bands:
-            return Regions(regions.winners[y_of][:, x_of], regions.shares[y_of][:, x_of])
+            return regions.at(y_of, x_of)
         return regions

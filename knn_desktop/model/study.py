@@ -1,28 +1,28 @@
 """A document made ready to answer questions: its split, and the one model that every picture and number comes from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from knn_desktop.core.arrays import Ints
 from knn_desktop.core.nearest import Memory
 from knn_desktop.model.document import Document
 from knn_desktop.model.encoding import Coded, rows_with_gaps
 from knn_desktop.model.fitted import Model, checked_features, usable_rows
-from knn_desktop.model.labels import MISSING, Labels, class_labels
+from knn_desktop.model.judges import Judges
+from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.new_rows import NewRows
+from knn_desktop.model.repeats import repeated_rows
 from knn_desktop.model.split import LEFT_OUT, Split, split_rows
+from knn_desktop.model.tuning import Tuner
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.roles import unlabelled_notices
 from knn_desktop.tables.table import Table
 from knn_desktop.text import quoted, tr, tr_n
 
-# The models of the folds are kept for the next K, as long as they hold no more numbers than this together.
-MOST_KEPT_NUMBERS = 10_000_000
 MOST_KEPT_NEIGHBOURS = 16_000_000
 
 
@@ -36,7 +36,7 @@ class Study:
     # Every row as the model reads it: those of the table, then those of the second file.
     coded: Coded
     data_notices: list[Notice]
-    _fold_model: Callable[[int], Model]
+    judges: Judges
     # Why the second file cannot be predicted.
     new_rows_problem: Notice | None = None
     # Shared with the studies that differ from this one in K or weights only.
@@ -67,6 +67,17 @@ class Study:
     def table(self, new: bool) -> Table:
         return self.document.new_rows.table if new and self.document.new_rows else self.document.table
 
+    def target_text(self, row: int) -> str:
+        return (
+            str(self.classes[self.labels.codes[row]]) if self.labels.values is None else f"{self.labels.values[row]:g}"
+        )
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """In regression, the lowest and the highest training target, between which every prediction lies."""
+        values = self.labels.answers[self.model.rows]
+        return float(values.min()), float(values.max())
+
     def row_name(self, row: int) -> str:
         own = len(self.document.table.frame)
         return tr("Row {row}", row=row + 1) if row < own else tr("New row {row}", row=row - own + 1)
@@ -83,8 +94,13 @@ class Study:
         )
         return [Notice(text), *self.data_notices]
 
-    def model_without(self, fold: int) -> Model:
-        return self._fold_model(fold).with_vote(self.model.settings)
+    @property
+    def tuner(self) -> Tuner:
+        """It sees the training rows alone."""
+        rows, folds = self.model.rows, self.split.folds
+        return Tuner(
+            self.document, self.labels.take(self.rows(new=False)), rows, None if folds is None else folds[rows]
+        )
 
 
 def prepare(document: Document, previous: Study | None = None) -> Study:
@@ -98,32 +114,29 @@ def prepare(document: Document, previous: Study | None = None) -> Study:
         raise InputError(
             tr("The table has only one column. If it should have more, choose its separator."), Remedy.IMPORT_OPTIONS
         )
-    labels = class_labels(frame[document.target], document.settings.task)
+    labels = target_labels(frame[document.target], document.settings.task)
     if not document.features:
         raise InputError(
             tr("No feature is ticked. Tick at least one, so that there is something to measure distances on.")
         )
     features = checked_features(frame, document.target, document.features)
-    split = split_rows(document, labels, usable_rows(frame, features, document.settings, labels))
+    usable = usable_rows(frame, features, document.settings, labels)
+    split = split_rows(
+        document, labels, usable[~repeated_rows(document)[usable]] if document.testing.drop_repeats else usable
+    )
     largest_k = split.largest_k
     settings = replace(document.settings, k=min(document.settings.k, largest_k))
     checkpoint(0.2)
 
-    def learn(rows: Ints) -> Model:
-        return Model(frame, document.target, features, settings, labels, rows)
-
-    model = learn(split.training_rows)
+    model = Model(frame, document.target, features, settings, labels, split.training_rows)
     checkpoint(0.8)
-
-    @lru_cache(max(1, MOST_KEPT_NUMBERS // model.scale.columns.size))
-    def fold_model(fold: int) -> Model:
-        assert split.folds is not None
-        return learn(model.rows[split.folds[model.rows] != fold])
 
     lines = document.table.grid.lines
     notices = [*model.notices, *_gap_notices(document, split), *unlabelled_notices(frame[document.target], lines)]
+    if document.testing.drop_repeats:
+        notices.append(Notice(tr("Rows that repeat an earlier row are left out."), Remedy.KEEP_REPEATS))
     coded = model.coded if len(model.rows) == len(frame) else model.encoding.read(frame)
-    study = Study(document, labels, split, largest_k, model, coded, notices, fold_model)
+    study = Study(document, labels, split, largest_k, model, coded, notices, Judges(document, labels, split, model))
     return _with_new_rows(study, document.new_rows) if document.new_rows else study
 
 
@@ -133,7 +146,8 @@ def _with_new_rows(study: Study, new: NewRows) -> Study:
     except InputError as error:
         return replace(study, new_rows_problem=error.notice)
     count, actual = len(coded.values), new.target(study.document.target)
-    labels = Labels(np.full(count, MISSING), study.labels.levels[:0]) if actual is None else Labels.of(actual)
+    labels = study.labels.like(pd.Series(np.full(count, np.nan)) if actual is None else actual)
+    study.judges.groups = np.append(study.judges.groups, np.full(count, -1))
     return replace(
         study,
         labels=study.labels.followed_by(labels),
@@ -150,6 +164,8 @@ def _space(document: Document) -> tuple[object, ...]:
         document.settings.space,
         document.testing,
         document.new_rows,
+        document.choices,
+        document.measure if document.choices else None,
     )
 
 

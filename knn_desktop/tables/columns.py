@@ -107,7 +107,8 @@ class ColumnReader:
         if mostly([is_number(cells.texts[i]) for i in probe]) and not _holds_codes(cells):
             values = self._parsed(name, cells)
             # In 1, 2, 3, "4 or more" the last is an answer like the others, not a slip.
-            if (given & ~np.isnan(values)).sum() > 10 or not (counts[given & np.isnan(values)] > 2).any():
+            good = values[given & ~np.isnan(values)]
+            if len(good) > 10 or (good != np.rint(good)).any() or not (counts[given & np.isnan(values)] > 2).any():
                 return self._numbers(name, cells, values)
         elif mostly([is_date(cells.texts[i]) for i in probe]):
             return self._dates(name, cells)
@@ -135,10 +136,22 @@ class ColumnReader:
         return values
 
     def _numbers(self, name: str, cells: Cells, values: NDArray[np.float64]) -> Numbers:
+        unread = np.isnan(values) & _given(cells)
+        other_mark_used = unread.copy()
+        other_mark_used[unread] = [is_number(cells.texts[i]) for i in np.flatnonzero(unread)]
         self._report(
             name,
             cells,
-            np.isnan(values) & _given(cells),
+            other_mark_used,
+            "{n} cell in {name} has another decimal mark than the rest (line {line}: {text}), "
+            "and is treated as missing.",
+            "{n} cells in {name} have another decimal mark than the rest (line {line}: {text}), "
+            "and are treated as missing.",
+        )
+        self._report(
+            name,
+            cells,
+            unread & ~other_mark_used,
             "{n} cell in {name} is not a number (line {line}: {text}), and is treated as missing.",
             "{n} cells in {name} are not numbers (line {line}: {text}), and are treated as missing.",
         )

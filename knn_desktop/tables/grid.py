@@ -66,9 +66,12 @@ class Grid(ABC):
     sheets: list[str]
 
     @abstractmethod
-    def columns(self, numeric: set[int], style: NumberStyle) -> list[Numbers | Cells]:
-        """Every column. Those in `numeric` come as numbers if they hold nothing but finite numbers and gaps."""
-
-    @abstractmethod
     def originals(self) -> Iterator[list[list[Any]]]:
         """The cells as they are in the file, column by column, a block of rows at a time."""
+
+
+@dataclass
+class FileGrid(Grid):
+    @abstractmethod
+    def columns(self, numeric: set[int], style: NumberStyle) -> list[Numbers | Cells]:
+        """Every column. Those in `numeric` come as numbers if they hold nothing but finite numbers and gaps."""

@@ -13,7 +13,9 @@ from knn_desktop.tables.options import NO_HEADER
 from knn_desktop.text import quoted, tr, tr_n
 
 MOST_TITLE_ROWS = 50
-_TOTAL = re.compile(r"(?:grand )?totals?|total geral|soma|итого|всего|общий итог", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?:grand )?totals?|total geral|soma|итого|всего|общий итог|average|mean|média|среднее", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 
 _SPACES = " \u00a0\u202f\u2009"
 _CURRENCY = r"(?:(?:R|US)?\$|[€£¥₽₹]|руб\.?|р\.)"
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
 _SIGN = "[-+−]"
 
 
@@ -47,6 +48,8 @@ def parse_number(text: str, decimal: str) -> float:
         return float(text.replace(",", "."))
     parts = _GRAMMARS[decimal].fullmatch(text)
     if parts is None:
+        if _ACCOUNTING_ZERO.fullmatch(text):
+            return 0.0
         return math.inf if _INFINITY.fullmatch(text) else math.nan
     bracket, sign, inner, whole, group, fraction, exponent, closed = parts.groups("")
     opening = bracket + sign + inner
@@ -101,7 +104,7 @@ def settle_style(columns: Sequence[Iterable[str]], separator: str | None, decima
                 proofs[","] += math.isnan(point)
                 if abs(point - comma) > 0:
                     mark = "." if "." in text else ","
-                    doubts.append((position, text, other_mark(mark) if hundreds else mark))
+                    doubts.append((position, text, other_mark(mark) if hundreds or mark == separator else mark))
 
     doubt = None
     proven = decimal is not None or proofs["."] != proofs[","]

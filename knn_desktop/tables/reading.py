@@ -13,7 +13,7 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import stage
 from knn_desktop.tables.columns import ColumnReader, kind_of, whole_if_possible
 from knn_desktop.tables.delimited import open_text
-from knn_desktop.tables.grid import Cells, Grid, Numbers
+from knn_desktop.tables.grid import Cells, FileGrid, Numbers
 from knn_desktop.tables.numbers import NO_NUMBER, NumberStyle, parse_number, settle_style
 from knn_desktop.tables.options import NUMBER, ColumnType, ImportOptions
 from knn_desktop.tables.roles import guess_roles, holds_class_codes, unlabelled_notices
@@ -22,7 +22,7 @@ from knn_desktop.tables.workbook import is_workbook, open_workbook
 from knn_desktop.text import listed, quoted, tr, tr_n
 
 # Given a file's column names and its cells, says which types the columns must have.
-TypeChooser = Callable[[list[str], Grid], Mapping[str, ColumnType]]
+TypeChooser = Callable[[list[str], FileGrid], Mapping[str, ColumnType]]
 
 
 def read_table(
@@ -93,13 +93,15 @@ def _naming(origin: Origin) -> Iterator[None]:
         raise InputError(text, error.notice.remedy) from None
 
 
-def _open(data: bytes, options: ImportOptions) -> Grid:
+def _open(data: bytes, options: ImportOptions) -> FileGrid:
     if not data:
         raise InputError(tr("The file is empty."))
     return open_workbook(data, options) if is_workbook(data) else open_text(data, options)
 
 
-def _read_columns(grid: Grid, names: list[str], types: Mapping[str, ColumnType]) -> tuple[list[Any], str, list[Notice]]:
+def _read_columns(
+    grid: FileGrid, names: list[str], types: Mapping[str, ColumnType]
+) -> tuple[list[Any], str, list[Notice]]:
     options = grid.used
     sample = [list(dict.fromkeys(row[position].strip() for row in grid.sample)) for position in range(len(names))]
     style = settle_style([texts[:200] for texts in sample], options.separator, options.decimal)

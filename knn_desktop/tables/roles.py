@@ -46,7 +46,7 @@ def guess_roles(frame: pd.DataFrame, unnamed: Collection[str], target: str | Non
     """`target` and `aside` are what the file declares."""
     split_columns = [name for name in frame.columns if _marks_split(frame[name])]
     names = [name for name in frame.columns if name not in split_columns] or list(frame.columns)
-    ids = [name for name in names if _is_id(frame[name], name == frame.columns[0], name in unnamed)]
+    ids = [name for name in names if is_id(frame[name], name == frame.columns[0], name in unnamed)]
     target = target or _guess_target(frame, [name for name in names if name not in aside] or names)
 
     candidates = [name for name in names if name != target and name not in aside]
@@ -105,7 +105,7 @@ def _is_free_text(column: "pd.Series[Any]") -> bool:
     return kind_of(column) == TEXT or (kind_of(column) == CATEGORY and len(column.cat.categories) > MOST_LEVELS)
 
 
-def _is_id(column: "pd.Series[Any]", first: bool, unnamed: bool) -> bool:
+def is_id(column: "pd.Series[Any]", first: bool, unnamed: bool) -> bool:
     name = str(column.name)
     words = [word.casefold() for word in re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))]
     # A plain "index" or "code" numbers the rows, but a price index is a measurement.

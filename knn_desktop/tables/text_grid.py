@@ -11,7 +11,7 @@ import pandas as pd
 from knn_desktop.parallel import for_each
 from knn_desktop.progress import stage
 from knn_desktop.tables.formulas import unguard
-from knn_desktop.tables.grid import Cells, Grid, Numbers
+from knn_desktop.tables.grid import Cells, FileGrid, Numbers
 from knn_desktop.tables.numbers import NO_NUMBER, NumberStyle
 from knn_desktop.tables.records import Block
 
@@ -22,7 +22,7 @@ QUOTED_NA = "NA\x02"
 
 
 @dataclass
-class TextGrid(Grid):
+class TextGrid(FileGrid):
     blocks: list[Block]
     separator: str
     written_by_r: bool

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables import limits
-from knn_desktop.tables.grid import SAMPLE_ROWS, Cells, Declared, Grid, Numbers
+from knn_desktop.tables.grid import SAMPLE_ROWS, Cells, Declared, FileGrid, Numbers
 from knn_desktop.tables.layout import Row, count_footer, find_layout
 from knn_desktop.tables.numbers import NumberStyle, number_text
 from knn_desktop.tables.options import NO_HEADER, ImportOptions
@@ -26,7 +27,7 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
 @dataclass
-class SheetGrid(Grid):
+class SheetGrid(FileGrid):
     # Column by column, as stored: numbers, dates, text, and "" for an empty cell.
     values: list[list[Any]]
 
@@ -45,7 +46,8 @@ def is_workbook(data: bytes) -> bool:
 def cell_text(value: object, decimal: str = ".") -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return number_text(value, decimal) if isinstance(value, float) else str(value)
+    text = number_text(value, decimal) if isinstance(value, float) else str(value)
+    return text.removesuffix(" 00:00:00") if isinstance(value, datetime) else text
 
 
 def sheet_names(data: bytes) -> list[str]:

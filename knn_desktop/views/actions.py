@@ -30,6 +30,10 @@ class Actions:
         self.deselect = self._action("deselect", tr("Clear the &selection"), "Esc")
         self.larger_k = self._action("larger_k", tr("&Larger K"), "Ctrl+Up")
         self.smaller_k = self._action("smaller_k", tr("S&maller K"), "Ctrl+Down")
+        self.find_features = self._action("find_features", tr("&Find best features…"), "Ctrl+B")
+        self.compare_settings = self._action("compare_settings", tr("&Compare settings…"))
+        self.importance = self._action("importance", tr("Permutation &importance"))
+        self.best_view = self._action("best_view", tr("&Best view"))
         self.drop_gaps = self._action("drop_gaps", tr("&Drop rows with gaps"))
         self.drop_gaps.setCheckable(True)
         self.tabs = [
@@ -67,8 +71,28 @@ class Actions:
             self.quit,
         )
         self._menu(tr("&Edit"), self.undo, self.redo, None, self.copy, self.paste, self.deselect)
-        self._menu(tr("&Model"), self.larger_k, self.smaller_k, None, self.drop_gaps)
-        self._menu(tr("&View"), *self.tabs, None, self.zoom_in, self.zoom_out, self.fit, None, self.restore_notices)
+        self._menu(
+            tr("&Model"),
+            self.larger_k,
+            self.smaller_k,
+            None,
+            self.find_features,
+            self.compare_settings,
+            self.importance,
+            None,
+            self.drop_gaps,
+        )
+        self._menu(
+            tr("&View"),
+            *self.tabs,
+            None,
+            self.zoom_in,
+            self.zoom_out,
+            self.fit,
+            self.best_view,
+            None,
+            self.restore_notices,
+        )
         self._menu(tr("&Help"), self.about)
         self._toolbar(
             self.open, self.examples.menuAction(), None, self.predict, self.export, None, self.undo, self.redo
@@ -114,6 +138,10 @@ class Actions:
             toolbar.addAction(entry)
             if isinstance(tool := toolbar.widgetForAction(entry), QToolButton):
                 tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+                # Qt does not tell the button that the pointer left while its menu was open.
+                self.examples.aboutToHide.connect(
+                    lambda tool=tool: tool.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+                )
         self._window.addToolBar(toolbar)
 
 

@@ -24,16 +24,17 @@ from knn_desktop.views.tables import (
     PlainModel,
     PlainTable,
 )
-from knn_desktop.views.widgets import Card, Choice, OneLine, Veil, column, label, named, quietly, row, tip
+from knn_desktop.views.widgets import Card, Choice, OneLine, Veil, button, column, label, named, quietly, row, tip
 
 if TYPE_CHECKING:
-    from knn_desktop.model.evaluation import Tally
+    from knn_desktop.model.tally import Tally
 
 
 class ConfusionModel(PlainModel):
     """The counts, with actual classes as rows, then a column of recall and a row of precision."""
 
     names: tuple[str, ...] = ()
+    in_percent = False
 
     def show(self, tally: Tally) -> None:
         confusion = tally.confusion
@@ -49,7 +50,9 @@ class ConfusionModel(PlainModel):
             return None if row == column else self._rate(row, column, role)
         count = int(self._counts[row, column])
         if role == TEXT:
-            return count
+            return (
+                percent(count / self._totals[row] if self._totals[row] else float("nan")) if self.in_percent else count
+            )
         if role == BACKGROUND:
             full = theme.colours.right_cell if row == column else theme.colours.wrong_cell
             return theme.blend(
@@ -58,11 +61,15 @@ class ConfusionModel(PlainModel):
         if role == FOREGROUND and not count:
             return QColor(theme.colours.muted)
         if role == TIP:
-            one, many = (
-                "{n} row is {actual} and was predicted {predicted}.",
-                "{n} rows are {actual} and were predicted {predicted}.",
+            return tip(
+                tr_n(
+                    "{n} row is {actual} and was predicted {predicted}.",
+                    "{n} rows are {actual} and were predicted {predicted}.",
+                    count,
+                    actual=quoted(self.names[row]),
+                    predicted=quoted(self.names[column]),
+                )
             )
-            return tip(tr_n(one, many, count, actual=quoted(self.names[row]), predicted=quoted(self.names[column])))
         return None
 
     def heading(self, column: int, role: int) -> Any:
@@ -171,18 +178,27 @@ class ConfusionPanel(Card):
         self.rows = Choice("scored_rows", tr("Rows scored"))
         self.body.addWidget(self.rows)
         self.body.addLayout(figures)
-        self.body.addWidget(self._baseline)
+        self._more = named(OneLine("small"), "more_scores", tr("More scores"))
+        self._unit = button(
+            tr("Show %"),
+            "matrix_unit",
+            self._switch_unit,
+            role="link",
+            explained=tr("Counts, or percentages of each row."),
+        )
+        self.body.addLayout(row(self._baseline, self._unit))
+        self.body.addWidget(self._more)
         self.body.addWidget(self.table)
-        self.body.setSpacing(4)
+        self.body.setSpacing(2)
         self.veil = Veil(self)
 
     def show_scores(self, tally: Tally, basis: str) -> None:
         confusion = tally.confusion
         self._accuracy.setText(percent(confusion.accuracy, 1))
-        self._basis.setText(basis)
+        self._basis.setText(tr("right {basis}", basis=basis))
         low, high = (percent(end, 1) for end in confusion.interval)
         self._interval.setText(tr("95% interval: {low} to {high}", low=low, high=high))
-        guess = tally.guess
+        guess = int(tally.guess)
         self._baseline.setText(
             tr(
                 "Always guessing {name} gets {share}.",
@@ -190,11 +206,25 @@ class ConfusionPanel(Card):
                 share=percent(confusion.accuracy_of_always(guess), 1),
             )
         )
+        self._more.setText(
+            tr(
+                "Balanced accuracy {balanced} · F1 {f1:.2f} · kappa {kappa:z.2f}",
+                balanced=percent(confusion.balanced_accuracy, 1),
+                f1=tally.f1,
+                kappa=confusion.kappa,
+            ).replace("nan", "–")
+        )
         reshaped = self.table.matrix.names
         self.table.matrix.show(tally)
         if reshaped != self.table.matrix.names:
             self.table.fit_cells()
         self.veil.lift()
+
+    def _switch_unit(self) -> None:
+        matrix = self.table.matrix
+        matrix.in_percent = not matrix.in_percent
+        matrix.reshape(*matrix.shape)
+        self._unit.setText(tr("Show counts") if matrix.in_percent else tr("Show %"))
 
     def unmark(self) -> None:
         with quietly(self.table.selectionModel()):

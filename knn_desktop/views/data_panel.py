@@ -16,6 +16,14 @@ class DataPanel(Card):
         self.body.addWidget(self._title)
         self.body.addWidget(self._summary)
         self.body.addLayout(form((tr("Predict"), self.target)))
+        self.task = Choice(
+            "task",
+            tr("Task"),
+            [Option("classification", tr("as classes")), Option("regression", tr("as a quantity"))],
+            tr("Whether these numbers are labels or measurements."),
+        )
+        self.body.addWidget(self.task)
+        self.task.hide()
         self.body.setSpacing(4)
 
     def show_table(self, title: str, summary: str, columns: Sequence[str], target: str) -> None:

@@ -11,16 +11,29 @@ from knn_desktop.views import theme, wording
 from knn_desktop.views.tables import RIGHT, Index
 from knn_desktop.views.widgets import Card, button, label, named, quietly, row, tip
 
-_KIND = Qt.ItemDataRole.UserRole
+_KIND, _BAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_SIGN = Qt.ItemDataRole.UserRole + 2
+_SIGNS = {"number": "123", "category": "abc", "ordered": "a<b", "date": "d/m", "text": "“…”"}
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class FeaturePanel(Card):
     ticked = Signal(list)
+    search_asked = Signal()
 
     def __init__(self) -> None:
-        self._count = label(role="muted")
-        super().__init__(tr("Features"), self._count)
+        self._count = label(role="small")
+        super().__init__(
+            tr("Features"),
+            self._count,
+            button(
+                tr("Find best…"),
+                "find_best",
+                lambda: self.search_asked.emit(),
+                role="link",
+                explained=tr("Search for the features that predict best."),
+            ),
+        )
         self._kinds: dict[str, str] = {}
         self._filter = named(QLineEdit(), "feature_filter", tr("Filter the features"))
         self._filter.setPlaceholderText(tr("Filter…"))
@@ -31,7 +44,7 @@ class FeaturePanel(Card):
         self._list.setUniformItemSizes(True)
         self._list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setMinimumHeight(44)
+        self._list.setMinimumHeight(66)
         self._list.itemChanged.connect(self._announce)
         every = button(
             tr("All"),
@@ -57,7 +70,18 @@ class FeaturePanel(Card):
             chosen = set(ticked)
             for name, item in self._items():
                 item.setCheckState(_ON if name in chosen else _OFF)
+                if name not in chosen:
+                    item.setData(_BAR, None)
         self._count.setText(tr("{ticked} of {all}", ticked=len(ticked), all=len(kinds)))
+
+    def show_bars(self, bars: Mapping[str, tuple[float, str]], meaning: str) -> None:
+        """Beside each ticked feature, a bar of a length from 0 to 1, and its figure."""
+        with quietly(self._list):
+            for name, item in self._items():
+                item.setData(_BAR, bars.get(name))
+                item.setToolTip(
+                    tip(f"{name} ({item.data(_KIND)})" + (f"\n{meaning}: {bars[name][1]}" if name in bars else ""))
+                )
 
     def _fill(self, kinds: Mapping[str, str]) -> None:
         self._kinds, words = dict(kinds), wording.kinds()
@@ -65,6 +89,7 @@ class FeaturePanel(Card):
         for name, kind in kinds.items():
             item = QListWidgetItem(" ".join(name.split()), self._list)
             item.setData(_KIND, words[kind])
+            item.setData(_SIGN, _SIGNS[kind])
             item.setToolTip(tip(f"{name} ({words[kind]})"))
         self._filter.clear()
 
@@ -96,7 +121,13 @@ class _FeatureDelegate(QStyledItemDelegate):
         painter.save()
         painter.setFont(theme.font(11))
         painter.setPen(QColor(theme.colours.muted))
-        taken = painter.drawText(option.rect.adjusted(0, 0, -3, 0), RIGHT, index.data(_KIND))
+        room = option.rect.adjusted(0, 0, -2, 0)
+        if bar := index.data(_BAR):
+            painter.fillRect(room.right() - 33, room.bottom() - 3, 34, 2, QColor(theme.colours.border))
+            painter.fillRect(room.right() - 33, room.bottom() - 3, round(34 * bar[0]), 2, QColor(theme.colours.accent))
+            painter.drawText(room.adjusted(0, -1, 0, -2), RIGHT, bar[1])
+        room.setRight(room.right() - 38)
+        taken = painter.drawText(room, RIGHT, index.data(_SIGN))
         painter.restore()
         narrower = QStyleOptionViewItem(option)
         narrower.rect.setRight(taken.left() - 3)

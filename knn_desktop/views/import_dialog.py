@@ -168,7 +168,7 @@ class ImportDialog(Sheet):
     def show_problem(self, cause: str, lines: Sequence[str]) -> None:
         self._table = None
         self._fill([tr("The first lines, as they are in the file")], (), [lines.__getitem__], len(lines))
-        self._conclude(cause, readable=False)
+        self._conclude(cause + " " + tr("Correct the file, or change the options above."), readable=False)
 
     def show_refusal(self, cause: str) -> None:
         self._verdict.setText(cause)
@@ -178,7 +178,7 @@ class ImportDialog(Sheet):
     ) -> None:
         self._preview.names, self._preview.kinds, self._preview.spellers = names, kinds, spellers
         self._preview.reshape(rows, len(names))
-        self._view.horizontalHeader().setDefaultSectionSize(128 if kinds else 840)
+        self._view.horizontalHeader().setDefaultSectionSize(150 if kinds else 840)
 
     def _conclude(self, text: str, *, readable: bool) -> None:
         self._verdict.setText(text)

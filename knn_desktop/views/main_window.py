@@ -1,15 +1,16 @@
 """The window, and where each panel goes in it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from knn_desktop.text import tr
 from knn_desktop.views.actions import Actions
 from knn_desktop.views.confusion_panel import ConfusionPanel
+from knn_desktop.views.curve_page import CurvePage
 from knn_desktop.views.data_panel import DataPanel
 from knn_desktop.views.dialogs import show_about
-from knn_desktop.views.example_note import ExampleNote
+from knn_desktop.views.errors_panel import ErrorsPanel
 from knn_desktop.views.feature_panel import FeaturePanel
 from knn_desktop.views.map.page import MapPage
 from knn_desktop.views.model_panel import ModelPanel
@@ -18,8 +19,9 @@ from knn_desktop.views.rows_table import RowsTable
 from knn_desktop.views.status_bar import StatusBar
 from knn_desktop.views.tabbed_card import TabbedCard
 from knn_desktop.views.testing_panel import TestingPanel
+from knn_desktop.views.threshold_page import ThresholdPage
 from knn_desktop.views.why_panel import WhyPanel
-from knn_desktop.views.widgets import GAP, Choice, column
+from knn_desktop.views.widgets import GAP, Choice, column, scrolling
 
 
 class MainWindow(QMainWindow):
@@ -36,7 +38,7 @@ class MainWindow(QMainWindow):
 
         self.data_panel, self.feature_panel = DataPanel(), FeaturePanel()
         self.model_panel, self.testing_panel = ModelPanel(), TestingPanel()
-        self.notices, self.example_note = NoticeStrip(), ExampleNote()
+        self.notices = NoticeStrip()
         self.map_page = MapPage()
         self.data_table = RowsTable("data", tr("Data"))
         self.predictions_table = RowsTable("predictions", tr("Predictions"))
@@ -49,6 +51,12 @@ class MainWindow(QMainWindow):
         self.predicted_rows.setMinimumContentsLength(18)
         self.centre.add_page(tr("Predictions"), self.predictions_table, column(self.predicted_rows))
         self.why_panel, self.confusion_panel = WhyPanel(), ConfusionPanel()
+        self.errors_panel = ErrorsPanel()
+        self.curve_page, self.threshold_page = CurvePage(), ThresholdPage()
+        self.tuning = TabbedCard("lower_tabs", tr("Tuning"))
+        self.tuning.add_page(tr("Choosing K"), self.curve_page, self.curve_page.controls)
+        self.tuning.add_page(tr("Threshold"), self.threshold_page)
+        self.tuning.offer_page(self.threshold_page, False)
         self._lay_out()
 
         self.commands.quit.triggered.connect(self.close)
@@ -71,6 +79,9 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
             self.file_dropped.emit(files[0])
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.tuning.setFixedHeight(max(150, self.height() // 4))
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
         super().closeEvent(event)
@@ -78,12 +89,20 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
         splitter.addWidget(
-            column(
-                self.data_panel, self.feature_panel, self.model_panel, self.testing_panel, growing=self.feature_panel
+            scrolling(
+                column(
+                    self.data_panel,
+                    self.feature_panel,
+                    self.model_panel,
+                    self.testing_panel,
+                    growing=self.feature_panel,
+                )
             )
         )
-        splitter.addWidget(column(self.notices, self.centre, self.example_note, growing=self.centre))
-        splitter.addWidget(column(self.why_panel, self.confusion_panel, growing=self.why_panel))
+        splitter.addWidget(column(self.notices, self.centre, self.tuning, growing=self.centre))
+        splitter.addWidget(
+            scrolling(column(self.why_panel, self.confusion_panel, self.errors_panel, growing=self.why_panel))
+        )
         for position, (width, stretch) in enumerate([(240, 1), (420, 8), (320, 2)]):
             if part := splitter.widget(position):
                 part.setMinimumWidth(width)

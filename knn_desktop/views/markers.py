@@ -3,15 +3,25 @@
 import math
 from enum import IntEnum
 from functools import cache
+from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from knn_desktop.views import theme
 
+if TYPE_CHECKING:
+    from knn_desktop.core.arrays import Floats, Ints
+    from knn_desktop.model.study import Study
+
 # Okabe and Ito's colours first, which stay apart under colour blindness.
 _COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
             "#b8a800", "#6b7280", "#7c4dcc", "#8c564b", "#7cb342", "#00a6b5"]  # fmt: skip
+
+_RAMP = ["#3b2f80", "#2d6fa3", "#1f9e8c", "#72bf4f", "#e3b505"]
+# Labels from here on are not classes but the shades of a quantity.
+FIRST_SHADE, SHADES = 400, 32
 
 Outline = list[tuple[float, float]]
 
@@ -61,8 +71,38 @@ class Look(IntEnum):
     STAR = 5
 
 
+@cache
+def ramp(steps: int) -> "Ints":
+    """Colours from the lowest quantity to the highest, as red, green and blue. They grow steadily lighter."""
+    stops = np.array([QColor(colour).getRgb() for colour in _RAMP])
+    return (
+        np.column_stack(
+            [np.interp(np.linspace(0, 1, steps), np.linspace(0, 1, len(stops)), stops[:, part]) for part in range(3)]
+        )
+        .round()
+        .astype(int)
+    )
+
+
+def steps_of(values: "Floats", span: tuple[float, float], steps: int) -> "Ints":
+    return np.asarray(
+        np.nan_to_num((values - span[0]) / (span[1] - span[0] or 1) * steps).clip(0, steps - 1), dtype=np.int16
+    )
+
+
+def shades_of(values: "Floats", span: tuple[float, float]) -> "Ints":
+    """Quantities as labels, so that they can be drawn wherever classes are."""
+    return np.where(np.isnan(values), -1, FIRST_SHADE + steps_of(values, span, SHADES))
+
+
+def colours_of(study: "Study", codes: "Ints", values: "Floats | Ints") -> "Ints":
+    return shades_of(values.astype(float), study.span) if study.model.regresses else codes
+
+
 def class_colour(label: int) -> QColor:
     """The colour of the class at this position. Below zero there is no class."""
+    if label >= FIRST_SHADE:
+        return QColor(*ramp(SHADES)[label - FIRST_SHADE].tolist())
     return QColor(_COLOURS[label % len(_COLOURS)] if label >= 0 else theme.colours.muted)
 
 
@@ -93,7 +133,7 @@ def draw_marker(
         radius -= 0.5
         painter.setPen(QPen(colour if look == Look.HOLLOW else QColor(colours.ink), min(1.4, size / 5)))
         painter.setBrush(QColor(colours.card) if look == Look.HOLLOW else theme.blend(colours.card, colour, 0.65))
-    outline = _STAR if look == Look.STAR else _SHAPES[max(label, 0) % len(_SHAPES)]
+    outline = _STAR if look == Look.STAR else _SHAPES[label % len(_SHAPES) if 0 <= label < FIRST_SHADE else 0]
     painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * radius for x, y in outline]))
 
 

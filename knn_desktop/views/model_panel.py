@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QSpinBox
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QSpinBox
 
 from knn_desktop.text import tr
 from knn_desktop.views import wording
-from knn_desktop.views.widgets import Card, Choice, form, label, named, quietly, row
+from knn_desktop.views.widgets import Card, Choice, button, form, label, named, quietly, row
 
 if TYPE_CHECKING:
     from knn_desktop.model.settings import Settings
@@ -18,16 +19,40 @@ if TYPE_CHECKING:
 EVEN_STEPS, CLIMBING_STEPS = 100, 20
 
 
+class _CappedSpinBox(QSpinBox):
+    """Typing 300 where 250 is the most gives 250. A plain one would swallow the last digit, and give 30."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return (
+            (QValidator.State.Acceptable, text, position)
+            if text.isdecimal() and int(text)
+            else super().validate(text, position)
+        )
+
+    def valueFromText(self, text: str) -> int:
+        return min(int(text), self.maximum()) if text.isdecimal() else super().valueFromText(text)
+
+
 class ModelPanel(Card):
     # The name of a field of Settings, its new value, and the drag that this is part of, if any.
     changed = Signal(str, object, object)
+    search_asked = Signal()
 
     def __init__(self) -> None:
-        super().__init__(tr("Model"))
+        super().__init__(
+            tr("Model"),
+            button(
+                tr("Compare…"),
+                "compare",
+                lambda: self.search_asked.emit(),
+                role="link",
+                explained=tr("Try every metric, weighting and scaling."),
+            ),
+        )
         about_k = tr(
             "How many neighbours vote. A small K follows every detail, noise included. A large K smooths detail away."
         )
-        self._k = named(QSpinBox(), "k", tr("K, the number of neighbours"), about_k)
+        self._k = named(_CappedSpinBox(), "k", tr("K, the number of neighbours"), about_k)
         self._k.setMinimum(1)
         self._k.setFixedWidth(66)
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "k_slider", tr("K, the number of neighbours"), about_k)
@@ -55,6 +80,14 @@ class ModelPanel(Card):
         self._form.setRowVisible(self._p, False)
         self.body.addLayout(row(label("K"), self._k, self._slider, spacing=8))
         self.body.addLayout(self._form)
+        self._balance = named(
+            QCheckBox(tr("Weigh classes equally")),
+            "balance",
+            tr("Weigh classes equally"),
+            tr("Gives a rare class as much say in all as a common one."),
+        )
+        self._balance.toggled.connect(lambda on: self.changed.emit("balance", on, None))
+        self.body.addWidget(self._balance)
 
         self._drag = object()
         self._slider.sliderReleased.connect(self._end_drag)
@@ -68,7 +101,7 @@ class ModelPanel(Card):
 
     def show_settings(self, settings: Settings, largest_k: int) -> None:
         k = min(settings.k, largest_k)
-        with quietly(self._k, self._slider, self._p):
+        with quietly(self._k, self._slider, self._p, self._balance):
             # Setting either anew would disturb what is being typed.
             if self._k.maximum() != largest_k:
                 self._k.setMaximum(largest_k)
@@ -77,9 +110,13 @@ class ModelPanel(Card):
             self._slider.setRange(1, min(largest_k, EVEN_STEPS + CLIMBING_STEPS))
             self._slider.setValue(min(range(1, self._slider.maximum() + 1), key=lambda step: abs(self._k_at(step) - k)))
             self._p.setValue(settings.p)
+            self._balance.setChecked(settings.balance)
         for name, choice in self._choices.items():
             choice.show_key(getattr(settings, name))
         self._form.setRowVisible(self._p, settings.metric == "minkowski")
+
+    def offer_balance(self, possible: bool) -> None:
+        self._balance.setVisible(possible)
 
     def _k_at(self, step: int) -> int:
         if step <= EVEN_STEPS or self._k.maximum() <= EVEN_STEPS + CLIMBING_STEPS:

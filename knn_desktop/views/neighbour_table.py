@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from knn_desktop.text import percent, tr
 from knn_desktop.views import theme
 from knn_desktop.views.formats import distance_text
-from knn_desktop.views.markers import class_icon
+from knn_desktop.views.markers import class_icon, colours_of
 from knn_desktop.views.tables import ALIGNMENT, FOREGROUND, ICON, LEFT, RIGHT, TEXT, TIP, PlainModel, PlainTable
 from knn_desktop.views.widgets import named, tip
 
@@ -23,8 +23,9 @@ PLACE, ROW, CLASS, DISTANCE, WEIGHT = range(5)
 
 class NeighbourModel(PlainModel):
     def show(self, explanation: Explanation) -> None:
-        self._ballot, self._classes = explanation.ballot, explanation.model.classes
-        self.rows, self._labels = explanation.rows, explanation.labels
+        self._ballot = explanation.ballot
+        self.rows, self._study = explanation.rows, explanation.study
+        self._labels = colours_of(explanation.study, explanation.labels, explanation.values_voted)
         self.reshape(len(self.rows), 5)
 
     def cell(self, row: int, column: int, role: int) -> Any:
@@ -44,7 +45,13 @@ class NeighbourModel(PlainModel):
 
     def heading(self, column: int, role: int) -> Any:
         if role == TEXT:
-            return ("#", tr("Row"), tr("Class"), tr("Distance"), tr("Weight"))[column]
+            return (
+                "#",
+                tr("Row"),
+                tr("Value") if self._study.model.regresses else tr("Class"),
+                tr("Distance"),
+                tr("Weight"),
+            )[column]
         return (LEFT if column in (PLACE, CLASS) else RIGHT) if role == ALIGNMENT else None
 
     def _text(self, row: int, column: int) -> str:
@@ -54,7 +61,7 @@ class NeighbourModel(PlainModel):
         if column == ROW:
             return str(self.rows[row] + 1)
         if column == CLASS:
-            return str(self._classes[self._labels[row]])
+            return self._study.target_text(self.rows[row])
         if column == DISTANCE:
             return distance_text(ballot.distances[row], ballot.distances[-1])
         return percent(ballot.weights[row], 1) if row < ballot.voter_count else "–"

@@ -21,8 +21,11 @@ class Posted(NamedTuple):
     closable: bool = True
 
 
-def _remedy_text(remedy: Remedy) -> str:
+def _remedy_text(notice: Notice) -> str:
     return {
+        None: "",
+        Remedy.FIX: str(notice.subject) if notice.remedy == Remedy.FIX else "",
+        Remedy.KEEP_REPEATS: tr("Keep them"),
         Remedy.IMPORT_OPTIONS: tr("Import options…"),
         Remedy.KEEP_CASE: tr("Keep them apart"),
         Remedy.SKIP_BAD_ROWS: tr("Open without such rows"),
@@ -36,7 +39,7 @@ def _remedy_text(remedy: Remedy) -> str:
         Remedy.UNDO: tr("Undo"),
         Remedy.RESUME: tr("Resume"),
         Remedy.OPEN_LOG: tr("Open the log"),
-    }[remedy]
+    }[notice.remedy]
 
 
 class NoticeStrip(QWidget):
@@ -56,7 +59,9 @@ class NoticeStrip(QWidget):
         self.hide()
 
     def show_notices(self, posted: Sequence[Posted]) -> None:
-        changed = list(posted) != self.posted
+        changed = [(each, _remedy_text(each.notice)) for each in posted] != [
+            (each, _remedy_text(each.notice)) for each in self.posted
+        ]
         self.posted = list(posted)
         if changed:
             self._unfolded &= len(posted) > FOLDED
@@ -87,7 +92,7 @@ class NoticeStrip(QWidget):
             # The notice is looked up when pressed: the same words may by then be about other rows.
             layout.addWidget(
                 button(
-                    _remedy_text(posted.notice.remedy),
+                    _remedy_text(posted.notice),
                     "remedy",
                     lambda: self.remedy_chosen.emit(self.posted[position]),
                     role="link",

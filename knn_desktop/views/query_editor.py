@@ -31,7 +31,7 @@ class QueryModel(PlainModel):
     def cell(self, row: int, column: int, role: int) -> Any:
         feature, value = self.entries[row]
         if role in (TEXT, EDIT):
-            return cell_text(feature.cell(value)) if column == VALUE else feature.name
+            return cell_text(feature.cell(value)) if column == VALUE else " ".join(feature.name.split())
         return tip(feature.name) if role == TIP else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:

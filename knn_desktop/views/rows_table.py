@@ -117,7 +117,19 @@ class RowsTable(PlainTable):
             cells = max(width_of(self.rows.cell(line, column, TEXT)[:60]) for line in lines) + 20 * (
                 column in self.rows.listing.classes
             )
-            self.setColumnWidth(column, min(260, max(cells, width_of(self.rows.heading(column, TEXT)), 36) + 24))
+            self.setColumnWidth(
+                column,
+                min(
+                    260,
+                    max(
+                        cells,
+                        width_of(self.rows.heading(column, TEXT)),
+                        36,
+                        100 * (self.rows.heading(column, TEXT) == "note"),
+                    )
+                    + 26,
+                ),
+            )
 
     def _announce(self) -> None:
         if not self._showing:

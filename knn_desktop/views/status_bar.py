@@ -26,7 +26,9 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(10, 0, 6, 0)
         self.setFixedHeight(24)
         self.addWidget(self.summary, 1)
+        self.check = named(label(role="muted"), "data_check", tr("Data check"))
         self.addPermanentWidget(self._progress)
+        self.addPermanentWidget(self.check)
 
     def show_progress(self, doing: str, fraction: float) -> None:
         self._doing.setText(doing)

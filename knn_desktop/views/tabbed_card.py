@@ -30,6 +30,10 @@ class TabbedCard(Card):
         self.tabs.addTab(title)
         self._turn_to(self.tabs.currentIndex())
 
+    def offer_page(self, page: QWidget, possible: bool) -> None:
+        self.tabs.setTabVisible(self._pages.indexOf(page), possible)
+        self.tabs.setMinimumWidth(self.tabs.sizeHint().width())
+
     def show_page(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(page))
 

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from knn_desktop.text import percent, tr
-from knn_desktop.views.markers import marker_pixmap
+from knn_desktop.text import tr
+from knn_desktop.views.markers import colours_of, marker_pixmap
 from knn_desktop.views.neighbour_table import NeighbourTable
 from knn_desktop.views.query_editor import ROW_HEIGHT, QueryEditor
-from knn_desktop.views.vote_bar import Part, VoteBar
+from knn_desktop.views.vote_bar import VoteBar
 from knn_desktop.views.widgets import Card, OneLine, Veil, button, label, named, row
 
 if TYPE_CHECKING:
     from knn_desktop.model.explanation import Explanation
 
 # With more features than this, only those on the map's axes show until the rest are asked for.
-ALWAYS_SHOWN = 3
+ALWAYS_SHOWN = 4
 
 
 class WhyPanel(Card):
@@ -28,12 +28,12 @@ class WhyPanel(Card):
         self._marker, self._answer = label(), named(OneLine("figure"), "answer", tr("Predicted class"))
         self._sentence = named(label(role="muted", wrap=True), "sentence", tr("The vote in words"))
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._bar = VoteBar()
+        self.bar = VoteBar()
         self.editor = QueryEditor()
         self.table = NeighbourTable()
         self.body.addLayout(row(self._marker, self._answer))
         self.body.setStretchFactor(self._answer, 1)
-        for part in (self._bar, self._sentence, self.editor):
+        for part in (self.bar, self._sentence, self.editor):
             self.body.addWidget(part)
         self.body.addWidget(self.table, 1)
         self._marker.setFixedWidth(22)
@@ -43,26 +43,13 @@ class WhyPanel(Card):
 
     def show_explanation(self, explanation: Explanation, first: Sequence[str]) -> None:
         """`first` names the features whose values go on top."""
-        model, shares = explanation.model, explanation.shares
-        self._marker.setPixmap(marker_pixmap(explanation.winner, 22))
-        self._answer.setText(str(model.classes[explanation.winner]))
+        colour = colours_of(explanation.study, explanation.ballot.votes.winners, explanation.ballot.votes.answers)
+        self._marker.setPixmap(marker_pixmap(int(colour[0]), 22))
+        self._answer.setText(explanation.answer)
         self._sentence.setText(f"{explanation.sentence()} {explanation.about_row()}".strip())
         # Room for two lines, so that the table below stays still while the point is dragged.
         self._sentence.setMinimumHeight(2 * self._sentence.fontMetrics().lineSpacing())
-        voted = sorted(shares.nonzero()[0].tolist(), key=lambda label: (label != explanation.winner, -shares[label]))
-        self._bar.show_parts(
-            [
-                Part(
-                    label,
-                    str(model.classes[label]),
-                    shares[label],
-                    str(round(shares[label] * model.settings.k))
-                    if explanation.counts_heads
-                    else percent(shares[label]),
-                )
-                for label in voted
-            ]
-        )
+        self.bar.show_vote(explanation)
         entries = zip(explanation.study.model.encoding.features, explanation.values.tolist(), strict=True)
         self.editor.show_values(sorted(entries, key=lambda entry: (*first, entry[0].name).index(entry[0].name)))
         self.table.show_neighbours(explanation)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
@@ -90,13 +91,27 @@ def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QHBoxLayout:
 
 
 def column(*parts: QWidget, spacing: int = GAP, growing: QWidget | None = None) -> QWidget:
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
+    layout = QVBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for part in parts:
         layout.addWidget(part, int(part is growing))
-    return holder
+    return holder(layout)
+
+
+def holder(layout: QBoxLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Lets a column scroll on a screen that is too low for it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(content)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 def form(*rows: tuple[str, QWidget | QBoxLayout]) -> QFormLayout:

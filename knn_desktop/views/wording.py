@@ -1,7 +1,12 @@
 """The names of the settings and their choices, and how each is explained to a student."""
 
+from typing import TYPE_CHECKING
+
 from knn_desktop.text import tr
 from knn_desktop.views.widgets import Option
+
+if TYPE_CHECKING:
+    from knn_desktop.model.settings import Settings
 
 
 def metrics() -> list[Option]:
@@ -32,6 +37,11 @@ def metrics() -> list[Option]:
             tr(
                 "compares directions from the centre, and ignores how far out a row lies. Equal distances form a wedge."
             ),
+        ),
+        Option(
+            "gower",
+            tr("Gower"),
+            tr("for mixed tables: each feature adds a difference between 0 and 1, whatever its type."),
         ),
     ]
 
@@ -84,3 +94,20 @@ def kinds() -> dict[str, str]:
         "date": tr("date"),
         "text": tr("text"),
     }
+
+
+def measures() -> dict[str, str]:
+    return {"accuracy": tr("Accuracy"), "balanced_accuracy": tr("Balanced accuracy"), "rmse": "RMSE"}
+
+
+def describe(settings: "Settings") -> list[str]:
+    """The names of a model's metric, weighting and scaling."""
+    metric, weights, scaling = (
+        next(option.text for option in options if option.key == key)
+        for options, key in (
+            (metrics(), settings.metric),
+            (weightings(), settings.weights),
+            (scalings(), settings.scaling),
+        )
+    )
+    return [f"{metric}, p = {settings.p:g}" if settings.metric == "minkowski" else metric, weights, scaling]

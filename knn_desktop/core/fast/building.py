@@ -1,6 +1,5 @@
 """Kernels that build the tree: split a sample, send every row down the splits, and pack the leaves."""
 
-
 import numpy as np
 
 from knn_desktop.core.fast.compiling import Array, kernel, single, unsigned, whole

@@ -1,6 +1,5 @@
 """A tree over rounded copies of the points, which finds the same nearest rows as the plain search."""
 
-
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints, take_rows

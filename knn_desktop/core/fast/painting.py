@@ -12,6 +12,7 @@ from knn_desktop.core.fast.lanes import WIDTH, aligned
 from knn_desktop.core.fast.pixels import OCTAVES, SIDE, STEPS
 from knn_desktop.core.fast.sheet import lay_out, rough_rows
 from knn_desktop.core.nearest import TrainingSet
+from knn_desktop.core.vote import class_weights, threshold_weights
 from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByPlace, Rule
 from knn_desktop.parallel import CORES, for_each
 from knn_desktop.progress import stage
@@ -37,11 +38,17 @@ def fill_certain(
         sheet = lay_out(training, np.vstack([middle @ plane, plane[1:]]), xs - middle[1], ys - middle[2])
     if sheet is None:
         return None
+    tilts = (
+        (class_weights(training, rule) * threshold_weights(rule, len(training.class_sizes)))[:, 0]
+        if rule.is_tilted
+        else np.empty(0)
+    )
     terms = (
         *_weight_tables(rule),
         float(MARGIN**sheet.degree),
         shading,
         training.twins.counts if training.twins else np.empty(0, dtype=np.intp),
+        tilts / tilts.max(initial=0),
     )
     like = np.zeros(winners.shape, dtype=np.int32)
     own = threading.local()
@@ -90,9 +97,7 @@ def _first_pieces(whole: Piece, view: tuple[Any, ...], places: int) -> list[Piec
             break
         pieces = [(quarter, near, size) for tile, near, size in pieces for quarter in _quarters(tile)]
         with stage(0, 0.1):
-            for_each(
-                narrow, [position for position, (*_, size) in enumerate(pieces) if size > 2000]
-            )
+            for_each(narrow, [position for position, (*_, size) in enumerate(pieces) if size > 2000])
     return pieces
 
 

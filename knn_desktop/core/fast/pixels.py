@@ -213,7 +213,7 @@ def _prepare_distances(
 
 
 @part
-def _share_out(size: int, labels: Array, least: Array, most: Array, total: float, frame: Array) -> int:
+def _share_out(size: int, labels: Array, least: Array, most: Array, total: float, tilts: Array, frame: Array) -> int:
     """Put each lane's likely winner and share in `frame`, and return a bit for each lane where it is certain."""
     all_least = all_most = every(0.0)
     for position in range(size):
@@ -224,6 +224,8 @@ def _share_out(size: int, labels: Array, least: Array, most: Array, total: float
         if total:
             # What the other classes cannot hold of a known total, this one must.
             low, high = larger(low, every(total) - (all_most - high)), smaller(high, every(total) - (all_least - low))
+        if len(tilts):
+            low, high = low * every(tilts[labels[position]]), high * every(tilts[labels[position]])
         rival = larger(rival, if_at_most(low, best, high, best_most))
         winner, best_most = (
             if_at_most(low, best, winner, every(labels[position])),
@@ -286,7 +288,7 @@ def decide_pixels(
 
     Under weights by place, pixels with the same line of voters get the same answer, so `like` points them to one.
     """
-    k, _places, weights, table, least_edge, _shading, twins = rule
+    k, _places, weights, table, least_edge, _shading, twins, tilts = rule
     scores, _lowest, places, counts, classes, least, most, frame, slot_of, labels, memory = scratch
     size = len(numbers)
     if size > len(counts):
@@ -346,7 +348,7 @@ def decide_pixels(
         store(least, at, load(least, at) + sure * light)
         store(most, at, load(most, at) + possible * heavy)
 
-    certain = _share_out(present, labels, least, most, total, frame)
+    certain = _share_out(present, labels, least, most, total, tilts, frame)
     bits = 1
     while 1 << bits < len(slot_of):
         bits += 1

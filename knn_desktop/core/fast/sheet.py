@@ -48,10 +48,10 @@ def lay_out(training: TrainingSet, plane: Floats, xs: Floats, ys: Floats) -> She
         if len(moving[0]) != 1 or len(moving[1]) != 1 or 12 < ruler.power < np.inf:
             return None
         kind, power = (LARGEST, 1.0) if ruler.power == np.inf else (POWERS, float(ruler.power))
-        (across,), (down,) = moving
+        (across,), (down,), middle = *moving, ruler.prepare(plane[:1])[0]
         xs, ys = xs * plane[1, across] * ruler.stretch[across], ys * plane[2, down] * ruler.stretch[down]
         for column in np.flatnonzero(ruler.stretch):
-            gaps = (points[:, column] - plane[0, column]) * ruler.stretch[column]
+            gaps = (points[:, column] - middle[column]) * ruler.stretch[column]
             if column in (across, down):
                 exact[A if column == across else B] = gaps
             else:

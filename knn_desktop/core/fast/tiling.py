@@ -185,7 +185,7 @@ def paint(
 ) -> None:
     """Fill in the pixels of a tile that are certain, given in `rows` the `size` rows that matter and room for more."""
     work, numbers, tally, stack, pixel_scratch = scratch
-    k, places, weights, table, _least_edge, shading, twins = rule
+    k, places, weights, table, _least_edge, shading, twins, tilts = rule
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root_tile
     stack[0, 4], stack[0, 5] = 0, size
     top = 1
@@ -196,7 +196,7 @@ def paint(
         size, winner = _narrow(rows, stack[top, 4], stack[top, 5], view, tile, places, work, rows, start)
         smallest, edge = right - left <= SIDE and lower - upper <= SIDE, -np.inf
         # Shading needs the share at every pixel, so only a unanimous tile can be filled then.
-        by_majority = not shading and size < 2 * k + 4
+        by_majority = not shading and not len(tilts) and size < 2 * k + 4
         if (
             winner == UNDECIDED
             and k > 2

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 
 class QuietAxis(pg.AxisItem):
-    def __init__(self, side: str) -> None:
+    def __init__(self, side: str, text_size: int = 12) -> None:
         super().__init__(side, pen=theme.colours.control, textPen=theme.colours.muted, maxTickLength=4)
         self._shows_dates = False
         self.setStyle(
-            tickFont=theme.font(12),
+            tickFont=theme.font(text_size),
             maxTickLevel=0,
             maxTextLevel=0,
             tickTextOffset=4,
@@ -29,7 +29,7 @@ class QuietAxis(pg.AxisItem):
         )
         self.setTickDensity(1.6)
         self.enableAutoSIPrefix(False)
-        self.label.setFont(theme.font(12))
+        self.label.setFont(theme.font(text_size))
 
     def show_title(self, title: str) -> None:
         self.setLabel(html.escape(title[:70]) or " ", color=theme.colours.muted)

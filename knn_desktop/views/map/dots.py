@@ -111,28 +111,30 @@ class DotLayer(Layer):
 
 def stamp(painter: QPainter, xs: Floats, ys: Floats, labels: Ints, looks: Ints, size: float, ratio: float) -> None:
     """Draw markers at places given in the device's own pixels."""
-    looks_used = int(looks.max()) + 1
-    sheet, cell = _sheet(int(labels.max()) + 1, looks_used, size, ratio, theme.colours)
+    kinds = (labels.astype(np.int32) + 1) * len(Look) + looks
+    used = np.flatnonzero(np.bincount(kinds))
+    sheet, cell = _sheet(tuple(used.tolist()), size, ratio, theme.colours)
+    place = np.searchsorted(used, kinds)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(xs))
     table = fragments.ndarray()
     table[:, 0], table[:, 1] = np.floor(xs) + 0.5, np.floor(ys) + 0.5
-    table[:, 2], table[:, 3] = (labels + 1.0) * cell, looks * float(cell)
+    table[:, 2], table[:, 3] = place % 32 * cell, place // 32 * cell
     table[:, 4:] = cell, cell, 1, 1, 0, 1
     painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
 
 
 @lru_cache(32)
-def _sheet(class_count: int, looks: int, size: float, ratio: float, _colours: theme.Colours) -> tuple[QPixmap, int]:
-    """Every marker once, a column per class and a row per look, and the odd side of their cells."""
-    cell = int((size * (2.4 if looks > Look.WRONG else 1.35) + 2) * ratio) | 1
-    sheet = QPixmap(cell * (class_count + 1), cell * looks)
+def _sheet(kinds: tuple[int, ...], size: float, ratio: float, _colours: theme.Colours) -> tuple[QPixmap, int]:
+    """Each kind of marker once, 32 to a line, and the odd side of their cells."""
+    cell = int((size * (2.4 if max(kind % len(Look) for kind in kinds) >= Look.WRONG else 1.35) + 2) * ratio) | 1
+    sheet = QPixmap(cell * 32, cell * (len(kinds) // 32 + 1))
     sheet.fill(Qt.GlobalColor.transparent)
     with QPainter(sheet) as painter:
         painter.scale(ratio, ratio)
-        for label in range(-1, class_count):
-            for look in range(looks):
-                draw_marker(painter, QPointF(label + 1.5, look + 0.5) * (cell / ratio), size, label, Look(look))
+        for place, kind in enumerate(kinds):
+            centre = QPointF(place % 32 + 0.5, place // 32 + 0.5) * (cell / ratio)
+            draw_marker(painter, centre, size, kind // len(Look) - 1, Look(kind % len(Look)))
     return sheet, cell
 
 

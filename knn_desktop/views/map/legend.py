@@ -7,13 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from knn_desktop.text import tr
+from knn_desktop.text import figure, tr
 from knn_desktop.views import theme
-from knn_desktop.views.markers import Look, draw_marker
+from knn_desktop.views.markers import SHADES, Look, draw_marker, ramp
 from knn_desktop.views.tables import LEFT
 from knn_desktop.views.widgets import named
 
 MOST_LINES = 3
+BAR_ROOM = 230
 
 
 class Key(NamedTuple):
@@ -27,12 +28,15 @@ class Legend(QWidget):
         super().__init__()
         named(self, "legend", tr("Legend"))
         self.text_size = 12
+        self.span: tuple[float, float] | None = None
         self.classes: list[Key] = []
         self.others: list[Key] = []
         self._placed: list[tuple[Key, QRectF]] = []
         self.setFixedHeight(20)
 
-    def show_keys(self, classes: Sequence[str], others: Sequence[Key]) -> None:
+    def show_keys(self, classes: Sequence[str], others: Sequence[Key], span: tuple[float, float] | None = None) -> None:
+        """For a quantity, `span` gives the ends of its colour bar."""
+        self.span = span
         self.classes, self.others = [Key(name, label) for label, name in enumerate(classes)], list(others)
         self.setAccessibleDescription(", ".join(key.text for key in self.classes + self.others))
         self._arrange()
@@ -44,12 +48,25 @@ class Legend(QWidget):
         unit = self.text_size / 12
         with QPainter(self) as painter:
             painter.setFont(theme.font(self.text_size))
+            if self.span:
+                self._draw_bar(painter, *(figure(end, 3) for end in self.span))
             for key, box in self._placed:
                 if key.look is not None:
                     size = {Look.WRONG: 6.5, Look.SELECTED: 5.5, Look.STAR: 16}.get(key.look, 9.5) * unit
                     draw_marker(painter, QPointF(box.left() + 8 * unit, box.center().y()), size, key.label, key.look)
                 painter.setPen(QColor(theme.colours.ink if key.label >= 0 else theme.colours.muted))
                 painter.drawText(box.adjusted(19 * unit, 0, 0, 0), LEFT, key.text)
+
+    def _draw_bar(self, painter: QPainter, low: str, high: str) -> None:
+        unit, width_of = self.text_size / 12, painter.fontMetrics().horizontalAdvance
+        bar = QRectF(width_of(low) + 6, 5 * unit, BAR_ROOM * unit - width_of(low + high) - 26, 10 * unit)
+        for step, colour in enumerate(ramp(SHADES).tolist()):
+            painter.fillRect(
+                QRectF(bar.left() + bar.width() * step / SHADES, bar.top(), bar.width() / SHADES + 1, bar.height()),
+                QColor(*colour),
+            )
+        painter.drawText(QRectF(0, 0, BAR_ROOM, 20 * unit), LEFT, low)
+        painter.drawText(QRectF(bar.right() + 6, 0, BAR_ROOM, 20 * unit), LEFT, high)
 
     def _arrange(self) -> None:
         self.setFont(theme.font(self.text_size))
@@ -69,7 +86,7 @@ class Legend(QWidget):
 
     def _place(self, keys: list[Key]) -> int:
         unit, metrics = self.text_size / 12, self.fontMetrics()
-        self._placed, left, line = [], 0.0, 0
+        self._placed, left, line = [], BAR_ROOM * unit if self.span else 0.0, 0
         for key in keys:
             text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideRight, round(150 * unit))
             width = metrics.horizontalAdvance(text) + 21 * unit

@@ -21,6 +21,7 @@ class MapPage(QWidget):
     # 0 for x or 1 for y, and a feature's name, or None for the principal components.
     axis_chosen = Signal(int, object)
     only_axes_asked = Signal()
+    best_view_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,8 +33,15 @@ class MapPage(QWidget):
             choice.setMinimumWidth(70)
             choice.chosen.connect(lambda name, position=position: self.axis_chosen.emit(position, name))
         fit = icon_button("fit", "show_everything", tr("Show all rows"), self.plot.show_everything)
+        self._best = button(
+            tr("Best view"),
+            "find_view",
+            self.best_view_asked.emit,
+            role="link",
+            explained=tr("Pick the two features that separate the rows best."),
+        )
         self.controls = QWidget()
-        self.controls.setLayout(row(label("X"), self._axes[0], self._y_label, self._axes[1], fit))
+        self.controls.setLayout(row(label("X"), self._axes[0], self._y_label, self._axes[1], self._best, fit))
 
         self._caption = label(role="muted", wrap=True)
         self._caption.setObjectName("caption")
@@ -59,5 +67,6 @@ class MapPage(QWidget):
             choice.show_key(chart.axes[position] if position < len(chart.axes) else None)
         for part in (self._y_label, self._axes[1]):
             part.setVisible(len(features) > 1)
+        self._best.setVisible(chart.is_slice)
         self._caption.setText(caption)
         self._only.setVisible(chart.is_slice and bool(chart.axes))

@@ -71,7 +71,7 @@ class MapPlot(pg.PlotWidget):
         )
         self.chart = chart
         self.getAxis("bottom").show_axis(chart.plane.x)
-        self.getAxis("left").show_axis(chart.plane.y)
+        self.getAxis("left").show_axis(chart.y_axis)
         self._fit_left_axis(chart)
         if not same_axes:
             for layer in (self.wrong, self.selected):
@@ -85,8 +85,10 @@ class MapPlot(pg.PlotWidget):
     def show_everything(self) -> None:
         if self.chart is None:
             return
-        star, plane, spans = self.star.star, self.chart.plane, []
-        for side, (axis, (low, high)) in enumerate([(plane.x, self.chart.x_span), (plane.y, self.chart.y_span)]):
+        star, spans = self.star.star, []
+        for side, (axis, (low, high)) in enumerate(
+            [(self.chart.plane.x, self.chart.x_span), (self.chart.y_axis, self.chart.y_span)]
+        ):
             if star is not None:
                 reach = [place for outline in star.outlines for place in outline[:, side].tolist()]
                 # The outline is brought in too, unless that would shrink the rows by much.
@@ -187,7 +189,7 @@ class MapPlot(pg.PlotWidget):
 
     @property
     def _is_strip(self) -> bool:
-        return self.chart is not None and len(self.chart.axes) == 1
+        return self.chart is not None and len(self.chart.axes) == 1 and not self.chart.is_curve
 
     def _pixel(self, event: Any) -> QPointF:
         """The middle of the pixel under the pointer, measured from the corner of the plotting area."""
@@ -217,6 +219,6 @@ class MapPlot(pg.PlotWidget):
     def _fit_left_axis(self, chart: Chart) -> None:
         """A fixed, whole width keeps the picture's pixels on the screen's, and the map still while it is panned."""
         axis, (low, high) = self.getAxis("left"), chart.y_span
-        texts = chart.plane.y.bands or axis.tickStrings([low, high], 1, 10 ** np.floor(np.log10((high - low) / 10)))
+        texts = chart.y_axis.bands or axis.tickStrings([low, high], 1, 10 ** np.floor(np.log10((high - low) / 10)))
         widest = max(self.fontMetrics().horizontalAdvance(text[:12]) for text in texts)
         axis.setWidth(12 if self._is_strip else widest + 34)
