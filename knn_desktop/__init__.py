@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from knn_desktop.model.public import check_data as check_data
     from knn_desktop.model.public import compare_settings as compare_settings
     from knn_desktop.model.public import evaluate as evaluate
+    from knn_desktop.model.public import load_model as load_model
     from knn_desktop.model.public import permutation_importance as permutation_importance
     from knn_desktop.model.public import select_features as select_features
     from knn_desktop.model.settings import Settings as Settings
@@ -31,6 +32,7 @@ _HOMES = {
     "Settings": "model.settings",
     "Table": "tables.table",
     "fit": "model.fitted",
+    "load_model": "model.public",
     "k_curve": "model.k_curve",
     "Testing": "model.settings",
     "distance_shares": "model.shares",

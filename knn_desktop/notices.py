@@ -21,6 +21,7 @@ class Remedy(Enum):
     FIX = auto()
     UNDO = auto()
     RESUME = auto()
+    RESTORE = auto()
     OPEN_LOG = auto()
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import knn_desktop
+from knn_desktop.text import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -43,5 +44,6 @@ def robot(application, qtbot, tmp_path):
     robot = Robot(tmp_path)
     yield robot
     robot.close()
+    set_language("en")
     assert not list(tmp_path.rglob("errors.log")), next(tmp_path.rglob("errors.log")).read_text()
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("knn-lane")]

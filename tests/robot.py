@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
-from knn_desktop.app import start
+from knn_desktop.app import make_application, start
 from knn_desktop.views.main_window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
@@ -30,10 +30,17 @@ def pixels_of(widget):
 class Robot:
     def __init__(self, folder, file=None):
         self.folder = folder
+        # The answer to "save your work?", and the names that it was asked about.
+        self.unsaved_answer, self.asked = "discard", []
+        self._asking = patch("knn_desktop.views.dialogs.ask_about_unsaved", self._answer)
+        self._asking.start()
+        preferences = QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat, QApplication.instance())
+        for key, value in (("language", "en"), ("theme", "light")):
+            preferences.setValue(key, preferences.value(key, value))
+        make_application(preferences)
         window = MainWindow()
         window.show()
         window.activateWindow()
-        preferences = QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat, window)
         self.desktop = start(window, file and str(file), preferences)
         self.wait()
 
@@ -50,9 +57,15 @@ class Robot:
         return self.desktop.workspace.document
 
     def close(self):
+        self.unsaved_answer = "discard"
         self.window.close()
+        self._asking.stop()
         self.window.deleteLater()
         spin(1)
+
+    def _answer(self, _parent, name):
+        self.asked.append(name)
+        return self.unsaved_answer
 
     def __getitem__(self, name):
         found = self.window.findChild(QWidget, name)

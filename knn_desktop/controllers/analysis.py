@@ -8,7 +8,7 @@ from knn_desktop.controllers.jobs import Jobs
 from knn_desktop.controllers.workspace import Workspace
 from knn_desktop.model.document import Document, Query
 from knn_desktop.model.evaluation import Evaluation, complete, score
-from knn_desktop.model.explanation import Explanation, explain
+from knn_desktop.model.explanation import RUNNERS_UP, Explanation, explain
 from knn_desktop.model.study import Study, prepare
 from knn_desktop.notices import InputError
 from knn_desktop.progress import stage
@@ -34,12 +34,18 @@ class Analysis(QObject):
         self._last_study: Study | None = None
         self._recipe: object = None
         self._query: Query | None = None
+        # Which step of the method is being shown, if any.
+        self.step: int | None = None
         workspace.changed.connect(self._follow)
 
     def restart(self) -> None:
         self._recipe = None
         if self._workspace.document:
             self._follow(self._workspace.document)
+
+    def go_to_step(self, step: int | None) -> None:
+        self.step, self._query = step, None
+        self._explain()
 
     def _follow(self, document: Document) -> None:
         if document.recipe != self._recipe:
@@ -70,10 +76,11 @@ class Analysis(QObject):
         study, document = self.study, self._workspace.document
         if study and document and document.query != self._query:
             self._query = query = document.query
+            runners_up = RUNNERS_UP if self.step is None else len(study.model.rows)
             self._jobs.run(
                 "explain",
                 tr("Finding the neighbours…"),
-                lambda: explain(study, query),
+                lambda: explain(study, query, runners_up),
                 self._take_explanation,
                 let_finish=True,
             )

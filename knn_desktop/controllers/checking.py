@@ -32,7 +32,8 @@ class CheckController(Controller):
             self.board.post(CHECK, [])
 
     def _wait(self, evaluation: Evaluation) -> None:
-        if evaluation.complete:
+        # A finding would push the map aside under the pen.
+        if evaluation.complete and not self.window.commands.draw.isChecked():
             self._rest.start()
 
     def _check(self) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from knn_desktop.controllers.context import Controller
+from knn_desktop.controllers.jobs import WRITING
 from knn_desktop.model.evaluation import complete, score
 from knn_desktop.model.export import export_predictions
 from knn_desktop.model.study import prepare
@@ -70,4 +71,4 @@ class ExportController(Controller):
         def report(rows: int) -> None:
             self.board.done(tr_n("Exported {n} row to {path}", "Exported {n} rows to {path}", rows, path=path))
 
-        self.jobs.run(f"export {path}", tr("Exporting…"), work, report)
+        self.jobs.run(f"{WRITING} {path}", tr("Exporting…"), work, report)

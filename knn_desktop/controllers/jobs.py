@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 # Work shows its progress once it has taken this many seconds.
 PATIENCE = 0.3
+# The start of the name of a lane that writes a file.
+WRITING = "write"
 _FINISHED = object()
 
 
@@ -114,9 +116,11 @@ class Jobs(QObject):
 
     def close(self) -> None:
         self._closed = True
-        self.cancel(*self._workers)
+        # A file that the user has asked for is still written.
+        self.cancel(*(lane for lane in self._workers if not lane.startswith(WRITING)))
         for worker in self._workers.values():
             worker.shutdown()
+        self.cancel(*self._workers)
         self._jobs.clear()
         self._ticker.stop()
 

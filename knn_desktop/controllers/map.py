@@ -9,15 +9,20 @@ import numpy as np
 from knn_desktop.controllers.context import Controller
 from knn_desktop.core.arrays import Floats
 from knn_desktop.core.fast import loading
-from knn_desktop.model.chart import Chart, draw_chart, neighbour_outline
+from knn_desktop.model.chart import Chart, bare_chart, draw_chart, neighbour_outline
 from knn_desktop.model.document import COMPONENTS, Document
+from knn_desktop.model.explanation import Explanation
+from knn_desktop.model.labels import Labels
+from knn_desktop.model.making import CANVAS, can_draw_on
 from knn_desktop.model.map_words import caption, describe_place, describe_row
 from knn_desktop.model.split import LEFT_OUT, NEW, TEST, UNLABELLED
+from knn_desktop.model.steps import MEASURE
 from knn_desktop.model.study import Study
 from knn_desktop.model.viewport import Viewport, sharpening
+from knn_desktop.notices import InputError
 from knn_desktop.text import tr
 from knn_desktop.views.map.dots import Dots
-from knn_desktop.views.map.legend import Key
+from knn_desktop.views.map.legend import Key, Legend
 from knn_desktop.views.map.regions import Picture
 from knn_desktop.views.map.star import Star
 from knn_desktop.views.markers import Look, colours_of
@@ -33,7 +38,7 @@ class MapController(Controller):
         # The chart that fits the present study and axes, what was last asked for, and the table and axes on screen.
         self._chart: Chart | None = None
         self._chart_asked: tuple[object, object] = (None, None)
-        self._frame: object = None
+        self._frame: tuple[object, object] = (None, None)
         self._regions_asked: tuple[Study, Chart, Viewport, Floats] | None = None
         self._query_shown: object = None
         self._quick_for: object = None
@@ -41,13 +46,14 @@ class MapController(Controller):
         self.workspace.changed.connect(self._refresh_chart)
         self.workspace.selected.connect(self._show_selection)
         self.analysis.outdated.connect(self._outdate)
-        self.analysis.refused.connect(page.veil.drop)
+        self.analysis.refused.connect(self._show_refusal)
         self.analysis.studied.connect(self._refresh_chart)
         self.analysis.explained.connect(self._show_star)
         self.analysis.evaluated.connect(self._show_wrong)
         self.jobs.interrupted.connect(self._forget_requests)
         plot.view_moved.connect(self._refresh_regions)
         plot.star_moved.connect(self._move_star)
+        page.pinned_plot.star_moved.connect(self._move_star)
         plot.row_picked.connect(lambda row: self._chart and self.analysis.study and self.workspace.pick(row))
         plot.hovered.connect(self._hover)
         page.axis_chosen.connect(self._choose_axis)
@@ -66,29 +72,53 @@ class MapController(Controller):
         study, document = self.analysis.study, self.workspace.document
         if study is None or document is None:
             return
-        if self._chart_asked[0] is not study.coded or self._chart_asked[1] != document.axes:
-            self._chart, self._chart_asked = None, (study.coded, document.axes)
-            self.jobs.cancel("regions")
-            self._page.veil.drop_soon()
-            self.jobs.run(
-                "chart",
-                tr("Drawing the map…"),
-                lambda: _chart_and_dots(study, document.axes),
-                lambda made: self._show_chart(study, *made),
-            )
+        axes, comparing = document.axes, document.pinned is not None
+        if self._chart_asked[0] is study.coded and self._chart_asked[1] == (axes, comparing):
+            return
+        self._chart, self._chart_asked = None, (study.coded, (axes, comparing))
+        self.jobs.cancel("regions")
+        self._page.veil.drop_soon()
+
+        def work() -> tuple[Chart, Dots]:
+            chart = draw_chart(study, axes, comparing=comparing)
+            return chart, dots_of(study, chart.xs, chart.ys)
+
+        self.jobs.run("chart", tr("Drawing the map…"), work, lambda made: self._show_chart(study, *made))
+
+    def _show_refusal(self, error: InputError) -> None:
+        """A drawing with too few points for a model still shows its points."""
+        document = self.workspace.document
+        if document is None or not (document.table.is_edited and can_draw_on(document)):
+            self._page.veil.drop()
+            return
+        chart, labels = bare_chart(document, CANVAS), Labels.of(document.table.frame[document.target])
+        frame, rows = (document.table.origin, (chart.axes, False)), np.arange(len(chart.xs))
+        self._page.show_axes(chart, chart.axes, str(error))
+        self._page.legend.show_keys([str(name) for name in labels.levels], [])
+        self._plot.show_chart(chart, same_axes=self._is_on_screen(frame))
+        self._plot.clear_results()
+        self._plot.rows.show_dots(Dots(rows, chart.xs, chart.ys, labels.codes, np.zeros(len(rows), dtype=np.int8)))
+        self._chart, self._frame, self._query_shown = None, frame, document.query
+        self._forget_requests()
+        self._page.veil.lift()
+
+    def _is_on_screen(self, frame: tuple[object, object]) -> bool:
+        return frame[0] is self._frame[0] and frame[1] == self._frame[1]
 
     def _show_chart(self, study: Study, chart: Chart, dots: Dots) -> None:
         if self.analysis.study is None or self.analysis.study.coded is not study.coded:
             self._forget_requests()
             return
-        frame = study.document.table, (chart.axes, chart.is_curve and study.document.target) if chart.axes else chart
+        frame = (
+            study.document.table.origin,
+            (chart.axes, chart.is_curve and study.document.target) if chart.axes else chart,
+        )
         self._page.show_axes(chart, study.model.features, caption(chart))
-        ramp = study.span if study.model.regresses else None
-        self._page.legend.show_keys([str(name) for name in study.model.classes], _other_keys(study), ramp)
-        self._plot.show_chart(chart, same_axes=frame == self._frame)
+        show_legend(self._page.legend, study)
+        self._plot.show_chart(chart, same_axes=self._is_on_screen(frame))
         self._plot.rows.show_dots(dots)
         self._plot.wrong.show_dots(None)
-        if frame != self._frame:
+        if not self._is_on_screen(frame):
             self._query_shown = None
         self._chart, self._frame = chart, frame
         self._show_star()
@@ -99,15 +129,13 @@ class MapController(Controller):
         chart, explanation = self._chart, self.analysis.explanation
         if chart is None or explanation is None:
             return
-        voters = explanation.rows[: explanation.ballot.voter_count]
-        voters = voters[:: len(voters) // MOST_LINES + 1]
         self._plot.star.show_star(
-            Star(*chart.spot(explanation), neighbour_outline(chart, explanation), chart.xs[voters], chart.ys[voters])
+            star_of(chart, explanation, neighbour_outline(chart, explanation), to_all=self.analysis.step == MEASURE)
         )
-        self._plot.setAccessibleDescription(explanation.sentence())
+        self._plot.setAccessibleDescription(f"{caption(chart)} {explanation.sentence()}")
         if self._query_shown is None:
-            self._plot.show_everything()
-        elif explanation.query != self._query_shown:
+            self._plot.frame_first_view()
+        elif explanation.query != self._query_shown and not self._plot.draws:
             self._plot.keep_star_in_view()
         self._query_shown = explanation.query
         if self.analysis.evaluation is None:
@@ -225,25 +253,31 @@ class MapController(Controller):
             self.workspace.edit(tr("change the features"), narrowed)
 
 
-def _chart_and_dots(study: Study, axes: tuple[str, ...] | None) -> tuple[Chart, Dots]:
-    chart, roles = draw_chart(study, axes), study.split.roles
+def dots_of(study: Study, xs: Floats, ys: Floats) -> Dots:
+    roles = study.split.roles
     looks = np.select([roles == TEST, np.isin(roles, (UNLABELLED, NEW))], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(
         np.int8
     )
-    return chart, Dots.of(
-        np.flatnonzero(roles != LEFT_OUT),
-        chart.xs,
-        chart.ys,
-        colours_of(study, study.labels.codes, study.labels.answers),
-        looks,
+    return Dots.of(
+        np.flatnonzero(roles != LEFT_OUT), xs, ys, colours_of(study, study.labels.codes, study.labels.answers), looks
     )
 
 
-def _other_keys(study: Study) -> list[Key]:
-    counts = study.split.counts
+def star_of(chart: Chart, explanation: Explanation, outlines: list[Floats], *, to_all: bool = False) -> Star:
+    rows = explanation.rows[: None if to_all else explanation.ballot.voter_count]
+    rows = rows[:: len(rows) // MOST_LINES + 1]
+    return Star(*chart.spot(explanation), outlines, chart.xs[rows], chart.ys[rows])
+
+
+def show_legend(legend: Legend, study: Study, *, with_wrong: bool = True) -> None:
+    counts, model = study.split.counts, study.model
     keys = [Key(tr("training row")), Key(tr("test row"), look=Look.HOLLOW)] if counts[TEST] else []
     if counts[NEW] or counts[UNLABELLED]:
         keys.append(Key(tr("new row") if counts[NEW] else tr("no target"), look=Look.PALE))
-    if not study.model.regresses:
+    if with_wrong and not model.regresses:
         keys.append(Key(tr("wrong"), look=Look.WRONG))
-    return [*keys, Key(tr("query point"), look=Look.STAR)]
+    legend.show_keys(
+        [str(name) for name in model.classes],
+        [*keys, Key(tr("query point"), look=Look.STAR)],
+        study.span if model.regresses else None,
+    )

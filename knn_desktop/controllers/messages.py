@@ -8,9 +8,11 @@ from knn_desktop.controllers.error_log import log_error
 from knn_desktop.controllers.noticeboard import EVENT, NEW_ROWS, REFUSAL, STUDY, TABLE
 from knn_desktop.model.document import Document
 from knn_desktop.model.evaluation import Evaluation
+from knn_desktop.model.making import can_draw_on
 from knn_desktop.model.new_notices import new_row_notices
 from knn_desktop.model.study import Study
 from knn_desktop.notices import InputError, Notice, Remedy
+from knn_desktop.tables.reading import load
 from knn_desktop.text import tr
 
 _RESULT_LANES = {"fit", "score", "explain", "chart", "regions", "curve"}
@@ -46,6 +48,21 @@ class MessageController(Controller):
             )
         self.board.problem(Notice(text, Remedy.OPEN_LOG if log else None, str(log)))
 
+    def retell(self) -> None:
+        """A table's notices are worded when it is read, so for another language it is read once more."""
+        document = self.workspace.document
+        if document is None or not (table := document.table).notices:
+            return
+
+        def show(notices: list[Notice]) -> None:
+            table.notices[:] = notices
+            if self.workspace.document:
+                self._show_table_notices(self.workspace.document)
+
+        self.jobs.run(
+            "retell", "", lambda: load(table.origin, table.options).notices, show, refused=lambda _error: None
+        )
+
     def _show_table_notices(self, document: Document) -> None:
         if document.table is not self._table:
             self._table = document.table
@@ -65,10 +82,14 @@ class MessageController(Controller):
             self.board.post(NEW_ROWS, new_row_notices(evaluation.study, evaluation))
 
     def _show_refusal(self, error: InputError) -> None:
+        document = self.workspace.document
+        # A drawing that has too few points yet says so under the map, which then does not jump.
+        is_invitation = document is not None and document.table.is_edited and can_draw_on(document)
         way_back = Remedy.UNDO if self.workspace.history.undo_name else None
         self.board.post(STUDY, [])
         self.board.post(NEW_ROWS, [])
-        self.board.post(REFUSAL, [error.notice if error.notice.remedy else Notice(str(error), way_back)], "problem")
+        notice = error.notice if error.notice.remedy else Notice(str(error), way_back)
+        self.board.post(REFUSAL, [] if is_invitation else [notice], "problem")
 
     def _show_interruption(self, lanes: set[str]) -> None:
         if lanes & _RESULT_LANES:

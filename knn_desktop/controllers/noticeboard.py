@@ -9,7 +9,8 @@ from knn_desktop.notices import Notice, Remedy
 from knn_desktop.views.notice_strip import NoticeStrip, Posted
 
 # From the top of the strip down. An event is the outcome of the last command; a refusal lasts until it is mended.
-EVENT, REFUSAL, NEW_ROWS, CHECK, STUDY, TABLE = _TOPICS = ("event", "refusal", "new rows", "check", "study", "table")
+_TOPICS = ("event", "recovery", "refusal", "new rows", "check", "study", "table")
+EVENT, RECOVERY, REFUSAL, NEW_ROWS, CHECK, STUDY, TABLE = _TOPICS
 
 
 class Noticeboard(QObject):

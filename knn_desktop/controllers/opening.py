@@ -12,11 +12,12 @@ from knn_desktop.controllers.import_options import ImportOptionsController
 from knn_desktop.model.document import Document
 from knn_desktop.model.examples import FIRST_EXAMPLE, examples
 from knn_desktop.model.new_rows import Expected, NewRows, read_new_rows
+from knn_desktop.model.project import Project, is_project, open_project
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables.options import ImportOptions
 from knn_desktop.tables.reading import load
 from knn_desktop.tables.table import Origin, Table
-from knn_desktop.text import quoted, tr
+from knn_desktop.text import quoted, tr, translated
 from knn_desktop.views import dialogs
 from knn_desktop.views.actions import fill_menu
 from knn_desktop.views.match_dialog import MatchDialog
@@ -52,6 +53,7 @@ class OpeningController(Controller):
             lambda: self.workspace.edit(tr("close the second file"), lambda document: document.with_new_rows(None))
         )
         self.window.file_dropped.connect(self.open_file)
+        self.workspace.saved.connect(self._remember)
         self.workspace.changed.connect(lambda document: commands.close_new.setEnabled(document.new_rows is not None))
         self.board.on(Remedy.IMPORT_OPTIONS, self._show_options)
         self.board.on(Remedy.KEEP_CASE, lambda subject: self._again(subject, keep_case=True))
@@ -59,7 +61,7 @@ class OpeningController(Controller):
         self.board.on(Remedy.MATCH_COLUMNS, self._match_columns)
         fill_menu(
             commands.examples,
-            [Option(key, example.title, example.note) for key, example in examples().items()],
+            [Option(key, translated(example.title), translated(example.note)) for key, example in examples().items()],
             self.open_example,
         )
         self._show_recent()
@@ -68,18 +70,22 @@ class OpeningController(Controller):
         example = examples()[key]
 
         def deliver(document: Document) -> None:
-            self.workspace.open(document, tr("open {name}", name=quoted(example.title)))
+            self.workspace.open(document, tr("open {name}", name=quoted(translated(example.title))))
             if then:
                 self.board.problem(then)
 
-        self.jobs.run("open", tr("Opening {name}…", name=quoted(example.title)), example.open, deliver)
+        doing = tr("Opening {name}…", name=quoted(translated(example.title)))
+        self.workspace.leave(lambda: self.jobs.run("open", doing, example.open, deliver))
 
     def open_file(self, path: str | Path) -> None:
-        self._read(Request(Purpose.OPEN, Origin.file(path)))
+        self.workspace.leave(lambda: self._read(Request(Purpose.OPEN, Origin.file(path))))
 
     def _ask(self, purpose: Purpose, title: str) -> None:
         recent = self._recent()
-        if path := dialogs.ask_table_to_open(self.window, title, Path(recent[0]).parent if recent else Path.home()):
+        path = dialogs.ask_table_to_open(self.window, title, Path(recent[0]).parent if recent else Path.home())
+        if path and purpose == Purpose.OPEN:
+            self.open_file(path)
+        elif path:
             self._read(Request(purpose, Origin.file(path)))
 
     def _paste(self) -> None:
@@ -89,9 +95,8 @@ class OpeningController(Controller):
                 Notice(tr("The clipboard holds no table. Copy the cells in your spreadsheet, with their header."))
             )
         else:
-            self._read(
-                Request(Purpose.OPEN, Origin(tr("Pasted table"), data=text.encode("utf-8-sig", errors="replace")))
-            )
+            origin = Origin(tr("Pasted table"), data=text.encode("utf-8-sig", errors="replace"))
+            self.workspace.leave(lambda: self._read(Request(Purpose.OPEN, origin)))
 
     def _request_about(self, subject: object) -> Request | None:
         """A notice is about a file that could not be read, about the second file, or else about the open table."""
@@ -100,7 +105,10 @@ class OpeningController(Controller):
         if isinstance(subject, Request):
             return subject
         document = self.workspace.document
-        return Request(Purpose.REREAD, document.table.origin, document.table.options) if document else None
+        has_source = document and (document.table.origin.path or document.table.origin.data)
+        return (
+            Request(Purpose.REREAD, document.table.origin, document.table.options) if document and has_source else None
+        )
 
     def _again(self, subject: object, *, keep_case: bool = False, skip_bad_rows: bool = False) -> None:
         if request := self._request_about(subject):
@@ -136,7 +144,9 @@ class OpeningController(Controller):
     def _read(self, request: Request) -> None:
         document = self.workspace.document
 
-        def work() -> Table | NewRows:
+        def work() -> Table | NewRows | Project:
+            if request.purpose == Purpose.OPEN and request.origin.path and is_project(request.origin.path):
+                return open_project(request.origin.path)
             if request.purpose != Purpose.PREDICT or document is None:
                 return load(request.origin, request.options)
             return read_new_rows(
@@ -155,7 +165,7 @@ class OpeningController(Controller):
             refused=lambda error: self._refuse(request, error),
         )
 
-    def _take(self, request: Request, read: Table | NewRows) -> None:
+    def _take(self, request: Request, read: Table | NewRows | Project) -> None:
         name = quoted(request.origin.name)
         if isinstance(read, NewRows):
             try:
@@ -164,13 +174,21 @@ class OpeningController(Controller):
                 self.board.problem(Notice(str(error), Remedy.MATCH_COLUMNS, read))
                 return
             self.workspace.edit(tr("predict {name}", name=name), lambda document: document.with_new_rows(read))
+        elif isinstance(read, Project):
+            self.workspace.open(read.document, tr("open {name}", name=name))
+            self.workspace.history.mark_saved(read.document, request.origin.path)
+            self.window.show_view(read.view)
+            self._remember(request.origin.path)
         elif request.purpose == Purpose.REREAD:
             self.workspace.edit(tr("read {name} anew", name=name), lambda document: document.with_table(read))
         else:
             self.workspace.open(Document.of(read), tr("open {name}", name=name))
-            if path := request.origin.path:
-                self.preferences.setValue("recent", list(dict.fromkeys([str(path), *self._recent()]))[:MOST_RECENT])
-                self._show_recent()
+            self._remember(request.origin.path)
+
+    def _remember(self, path: Path | None) -> None:
+        if path:
+            self.preferences.setValue("recent", list(dict.fromkeys([str(path), *self._recent()]))[:MOST_RECENT])
+            self._show_recent()
 
     def _refuse(self, request: Request, error: InputError) -> None:
         notice = Notice(str(error), error.notice.remedy, request)

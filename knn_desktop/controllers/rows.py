@@ -12,6 +12,7 @@ from knn_desktop.model.document import Document
 from knn_desktop.model.listing import Listing, gather
 from knn_desktop.notices import Remedy
 from knn_desktop.tables.formulas import guard_all
+from knn_desktop.tables.table import Table
 from knn_desktop.tables.writing import csv_text
 from knn_desktop.text import tr, tr_n
 from knn_desktop.views.rows_table import RowsTable
@@ -21,7 +22,7 @@ from knn_desktop.views.widgets import quietly
 
 class RowsController(Controller):
     def connect_up(self) -> None:
-        self._table: object = None
+        self._table: Table | None = None
         self._data = _Feeder(self, self.window.data_table)
         self._predictions = _Feeder(self, self.window.predictions_table)
         self.workspace.changed.connect(self._show_data)
@@ -34,9 +35,14 @@ class RowsController(Controller):
 
     def _show_data(self, document: Document) -> None:
         if document.table is not self._table:
-            self._table = document.table
+            # After an edit, the order and the place in the table stay.
             for feeder in (self._data, self._predictions):
-                feeder.forget_table()
+                (
+                    feeder.outdate
+                    if self._table and self._table.origin is document.table.origin
+                    else feeder.forget_table
+                )()
+            self._table = document.table
             self._data.load(lambda: Listing.of_frame(document.table.frame))
 
     def _show_predictions(self) -> None:

@@ -11,7 +11,7 @@ from knn_desktop.model import searches
 from knn_desktop.model.document import BEST_FEATURES, BEST_SETTINGS
 from knn_desktop.model.shares import distance_shares
 from knn_desktop.model.study import Study
-from knn_desktop.text import figure, percent, score_text, tr, tr_n
+from knn_desktop.text import figure, number, percent, score_text, tr, tr_n
 from knn_desktop.views import wording
 from knn_desktop.views.search_dialog import SearchDialog
 
@@ -58,7 +58,10 @@ class SearchController(Controller):
             self._shares_for, most = None, max(*losses.values(), 1e-12)
             self.window.feature_panel.show_bars(
                 {
-                    name: (max(0.0, loss / most), figure(loss, 2) if tuner.measure == RMSE else f"{loss * 100:z.1f}")
+                    name: (
+                        max(0.0, loss / most),
+                        figure(loss, 2) if tuner.measure == RMSE else number(loss * 100, "z.1f"),
+                    )
                     for name, loss in losses.items()
                 },
                 tr("loss of score when shuffled"),

@@ -13,7 +13,7 @@ from knn_desktop.model.split import IN_FOLD, LEFT_OUT, NEW, TEST, TRAIN, UNLABEL
 from knn_desktop.model.study import Study
 from knn_desktop.notices import Remedy
 from knn_desktop.tables.columns import kind_of
-from knn_desktop.text import tr, tr_n
+from knn_desktop.text import tr, tr_n, translated
 
 
 class SetupController(Controller):
@@ -75,10 +75,12 @@ class SetupController(Controller):
             return
         if shown is None or shown.table is not table:
             self._kinds = {str(name): kind_of(column) for name, column in table.frame.items()}
-            self._largest_k = len(table.frame)
+            self._largest_k = max(1, len(table.frame))
             example = examples().get(document.example or "")
-            window.curve_page.note.show_note(*((example.note, example.credit) if example else ("", "")))
-            window.setWindowTitle(f"{_title(document)} – KNN Desktop")
+            window.curve_page.note.show_note(
+                *((translated(example.note), translated(example.credit)) if example else ("", ""))
+            )
+            window.setWindowTitle(f"{_title(document)}[*] – KNN Desktop")
         if shown is None or (shown.table, shown.target) != (table, document.target):
             self._show_table(document, None)
         if shown is None or (shown.table, shown.candidates, shown.features) != (
@@ -115,7 +117,9 @@ class SetupController(Controller):
 
 
 def _title(document: Document) -> str:
-    return examples()[document.example].title if document.example in examples() else document.table.origin.name
+    return (
+        translated(examples()[document.example].title) if document.example in examples() else document.table.origin.name
+    )
 
 
 def _summary(study: Study) -> str:

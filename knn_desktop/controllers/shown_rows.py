@@ -27,7 +27,7 @@ class ShownRowsController(Controller):
         if new_rows is not self._new_rows:
             self._new_rows = new_rows
             self.workspace.show_new(new_rows is not None)
-            if new_rows:
+            if new_rows and self.workspace.history.has_unsaved_work:
                 self.window.centre.show_page(self.window.predictions_table)
         self._show()
 

@@ -19,19 +19,23 @@ class Workspace(QObject):
     selected = Signal(object)
     # `shows_new` has changed: whether the predictions and scores on show are those of the second file.
     turned = Signal()
+    # The path of the project.
+    saved = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, history: History) -> None:
         super().__init__(parent)
-        self.history = History()
+        self.history = history
         self.selection: Ints = np.arange(0)
         self.shows_new = False
+        # Calls what it is given, once the user has agreed to leave any unsaved work.
+        self.leave: Callable[[Callable[[], object]], object] = lambda then: then()
 
     @property
     def document(self) -> Document | None:
         return self.history.document
 
-    def open(self, document: Document, name: str) -> None:
-        self._step(lambda: self.history.record(document, name))
+    def open(self, document: Document, name: str, gesture: object = None) -> None:
+        self._step(lambda: self.history.record(document, name, gesture, opens=True))
 
     def edit(self, name: str, change: Callable[[Document], Document], gesture: object = None) -> None:
         """Change the open document, as one step of undo called `name`."""

@@ -137,11 +137,15 @@ class CosineRuler(Ruler):
         self.rounding = 1e-14 * largest * (self.centre != 0)
         super().__init__(np.ones(len(self.unit) + 2), 2)
 
-    def prepare(self, columns: Floats, *, training: bool = False) -> Floats:
-        points = by_column(len(columns), len(self.stretch))
-        vectors = np.subtract(columns, self.centre, out=points[:, :-2])
+    def vectors(self, columns: Floats, out: Floats | None = None) -> Floats:
+        vectors: Floats = np.subtract(columns, self.centre, out=out)
         vectors[np.abs(vectors) <= self.rounding] = 0
         vectors *= self.unit
+        return vectors
+
+    def prepare(self, columns: Floats, *, training: bool = False) -> Floats:
+        points = by_column(len(columns), len(self.stretch))
+        vectors = self.vectors(columns, out=points[:, :-2])
         lengths = np.sqrt(sum(np.square(column) for column in vectors.T))
         zero = lengths == 0
         vectors /= np.where(zero, 1.0, lengths)[:, None]

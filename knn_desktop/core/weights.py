@@ -17,6 +17,7 @@ MARGIN = 1e-6
 class ByPlace:
     """The weights of places 1 to K, given the places and the number of features."""
 
+    written: str
     formula: Callable[[Floats, int], Floats]
 
 
@@ -24,6 +25,7 @@ class ByPlace:
 class ByDistance:
     """A weight that falls with u, the distance as a fraction of that of neighbour K + 1. It is also given K."""
 
+    written: str
     formula: Callable[[Floats, int], Floats]
 
 
@@ -40,16 +42,16 @@ def _gaussian(u: Floats, k: int) -> Floats:
 
 
 WEIGHTINGS: dict[str, ByPlace | ByDistance] = {
-    "uniform": ByPlace(lambda places, _d: np.ones_like(places)),
-    "inverse": ByDistance(lambda u, _k: 1 / u),
-    "triangular": ByDistance(lambda u, _k: 1 - u),
-    "epanechnikov": ByDistance(lambda u, _k: 3 / 4 * (1 - u * u)),
-    "biweight": ByDistance(lambda u, _k: 15 / 16 * (1 - u * u) ** 2),
-    "triweight": ByDistance(lambda u, _k: 35 / 32 * (1 - u * u) ** 3),
-    "cosine": ByDistance(lambda u, _k: np.cos(np.pi / 2 * u)),
-    "gaussian": ByDistance(_gaussian),
-    "rank": ByPlace(lambda places, _d: len(places) + 1 - places),
-    "optimal": ByPlace(_optimal),
+    "uniform": ByPlace("1", lambda places, _d: np.ones_like(places)),
+    "inverse": ByDistance("1 / u", lambda u, _k: 1 / u),
+    "triangular": ByDistance("1 − u", lambda u, _k: 1 - u),
+    "epanechnikov": ByDistance("3/4 (1 − u²)", lambda u, _k: 3 / 4 * (1 - u * u)),
+    "biweight": ByDistance("15/16 (1 − u²)²", lambda u, _k: 15 / 16 * (1 - u * u) ** 2),
+    "triweight": ByDistance("35/32 (1 − u²)³", lambda u, _k: 35 / 32 * (1 - u * u) ** 3),
+    "cosine": ByDistance("cos(π u / 2)", lambda u, _k: np.cos(np.pi / 2 * u)),
+    "gaussian": ByDistance("φ(u Φ⁻¹(1 − 1 / (2K + 2)))", _gaussian),
+    "rank": ByPlace("K + 1 − i", lambda places, _d: len(places) + 1 - places),
+    "optimal": ByPlace("(1 + d/2 − d (i^(1+2/d) − (i−1)^(1+2/d)) / (2 K^(2/d))) / K", _optimal),
 }
 
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from knn_desktop.core.arrays import Floats
 from knn_desktop.core.outline import shadow
 from knn_desktop.core.scaling import standard_deviation
-from knn_desktop.model.document import COMPONENTS
+from knn_desktop.model.document import COMPONENTS, Document
+from knn_desktop.model.encoding import Encoding
 from knn_desktop.model.explanation import Explanation
 from knn_desktop.model.fitted import Model
 from knn_desktop.model.plane import Axis, Plane
@@ -58,12 +60,13 @@ class Chart:
         return float(self.plane.x.locate(explanation.values)), float(self.plane.y.locate(explanation.values))
 
 
-def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
+def draw_chart(study: Study, wish: tuple[str, ...] | None, *, comparing: bool = False) -> Chart:
+    """Two models share no scale and no components, so when `comparing` the axes are features and the aspect free."""
     model = study.model
     numeric = [
         i for i, feature in enumerate(model.encoding.features) if feature.levels is None and not model.scale.constant[i]
     ]
-    offers_components = len(model.features) > 2 and len(numeric) >= 2
+    offers_components = len(model.features) > 2 and len(numeric) >= 2 and not comparing
     # A slice along two of many features shows little: the others, held still, decide nearly all of it.
     if offers_components and (wish == COMPONENTS or (wish is None and len(numeric) > 4)):
         axes: tuple[str, ...] = COMPONENTS
@@ -74,17 +77,37 @@ def draw_chart(study: Study, wish: tuple[str, ...] | None) -> Chart:
         plane = Plane(model.encoding, along[0], along[1] if len(along) > 1 else Axis.strip(model.encoding))
 
     spread, own = np.random.default_rng(0), study.rows(new=False)
-    (xs, x_span), (ys, y_span) = (_spots(axis, study.coded.values, own, spread) for axis in (plane.x, plane.y))
-    aspect = None if plane.x.bands or plane.y.bands else _aspect(model, plane)
+    (xs, x_span), (ys, y_span) = (spots(axis, study.coded.values, own, spread) for axis in (plane.x, plane.y))
+    aspect = None if comparing or plane.x.bands or plane.y.bands else _aspect(model, plane)
     if aspect and not THINNEST <= aspect * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0]) <= 1 / THINNEST:
         aspect = None
     if study.labels.values is None or len(axes) != 1:
         return Chart(plane, axes, xs, ys, x_span, y_span, aspect, offers_components)
     upright = Axis(str(model.target), np.ones(1), np.ones(1), feature=0)
-    ys, y_span = _spots(
+    ys, y_span = spots(
         upright, np.where(np.isnan(study.labels.values), np.mean(study.span), study.labels.values)[:, None], own, spread
     )
     return Chart(plane, axes, xs, ys, x_span, y_span, None, False, upright)
+
+
+def bare_chart(document: Document, size: float) -> Chart:
+    """Two numeric features as they are, for a drawing that has too few points for a model yet."""
+    names, frame = (
+        document.axes if set(document.axes or ()) == set(document.features) and document.axes else document.features,
+        document.table.frame,
+    )
+    encoding = Encoding(pd.DataFrame(dict.fromkeys(names, (0.0, size))), names, None)
+    xs, ys = (frame[name].to_numpy(float) for name in names)
+    return Chart(
+        Plane(encoding, Axis.along(encoding, 0), Axis.along(encoding, 1)),
+        tuple(names),
+        xs,
+        ys,
+        (0, size),
+        (0, size),
+        1.0,
+        False,
+    )
 
 
 def neighbour_outline(chart: Chart, explanation: Explanation) -> list[Floats]:
@@ -141,7 +164,7 @@ def _components(model: Model, numeric: list[int]) -> list[Axis]:
     return axes
 
 
-def _spots(axis: Axis, values: Floats, own: slice, spread: np.random.Generator) -> tuple[Floats, Span]:
+def spots(axis: Axis, values: Floats, own: slice, spread: np.random.Generator) -> tuple[Floats, Span]:
     places = axis.locate(values)
     # One slip in a second file must not shrink the table's own rows into a corner.
     framed = places[

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from knn_desktop.model.new_rows import NewRows
@@ -52,6 +53,25 @@ class Choice:
     settings: Settings
     testing: Testing
 
+    def __post_init__(self) -> None:
+        if not self.sets <= _SETS[self.kind]:
+            raise ValueError(f"A choice of {self.kind} cannot set {sorted(self.sets)}.")
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A model kept for comparison."""
+
+    target: str
+    features: tuple[str, ...]
+    settings: Settings
+    testing: Testing
+    choices: tuple[Choice, ...]
+
+    @classmethod
+    def of(cls, document: "Document") -> "Pin":
+        return cls(document.target, document.features, document.settings, document.testing, document.choices)
+
 
 @dataclass(frozen=True)
 class Document:
@@ -63,7 +83,9 @@ class Document:
     query: Query = field(default_factory=Query)
     # The features wished for on the map's axes, or COMPONENTS, or None for the first that suit.
     axes: tuple[str, ...] | None = None
+    space_axes: tuple[str, ...] = ()
     new_rows: NewRows | None = None
+    pin: Pin | None = None
     # What tuning aims at, if not the accuracy.
     measure: str | None = None
     choices: tuple[Choice, ...] = ()
@@ -89,6 +111,18 @@ class Document:
         )
 
     @property
+    def pinned(self) -> "Document | None":
+        """The pinned model's document, as long as it predicts the same thing from columns that still exist."""
+        pin = self.pin
+        if (
+            pin is None
+            or (pin.target, pin.settings.task) != (self.target, self.settings.task)
+            or not set(pin.features) <= set(self.table.frame.columns)
+        ):
+            return None
+        return replace(self, **vars(pin), pin=None)
+
+    @property
     def split_column(self) -> str | None:
         return self.testing.column if self.testing.method == BY_COLUMN else None
 
@@ -96,6 +130,13 @@ class Document:
     def candidates(self) -> list[str]:
         """The columns that can be features."""
         return [name for name in self.table.frame.columns if name not in (self.target, self.split_column)]
+
+    def suggested_path(self, ending: str) -> Path:
+        """Where a file made from this document would naturally go."""
+        origin = self.table.origin
+        return (origin.path.parent if origin.path and not self.example else Path.home()) / (
+            Path(origin.name).stem + ending
+        )
 
     def with_features(self, names: Iterable[str]) -> "Document":
         chosen = set(names)

@@ -9,6 +9,7 @@ from knn_desktop.assets import resource
 from knn_desktop.model.document import Document, Query
 from knn_desktop.model.settings import Settings, Testing
 from knn_desktop.tables.reading import read_table
+from knn_desktop.tables.table import Table
 
 FIRST_EXAMPLE = "penguins"
 
@@ -28,7 +29,9 @@ class Example:
     testing: dict[str, Any] = field(default_factory=dict)
 
     def open(self) -> Document:
-        table = read_table(resource("examples", f"{self.key}.csv"))
+        return self.on(read_table(resource("examples", f"{self.key}.csv")))
+
+    def on(self, table: Table) -> Document:
         return Document(
             table,
             self.target,

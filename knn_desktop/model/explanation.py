@@ -1,11 +1,12 @@
 """Why the model gives its answer for one point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import Ballot, open_ballot
+from knn_desktop.core.curves import answers_by_rule
 from knn_desktop.core.vote import (
     BY_CLASS_SIZE,
     BY_FARTHEST_VOTER,
@@ -33,7 +34,9 @@ class Explanation:
     # The model that answered, which for a row under cross-validation lacks that row's fold, and the point as it reads
     # it.
     model: Model
+    point: Floats
     columns: Floats
+    own_row: int | None
     ballot: Ballot
 
     @property
@@ -85,7 +88,7 @@ class Explanation:
         return figure(self.prediction) if self.model.regresses else str(self.model.classes[self.winner])
 
     def sentence(self) -> str:
-        return " ".join(filter(None, [self._tally(), self._tied_distances(), self._threshold(), self._tied_vote()]))
+        return " ".join(filter(None, [self._tally(), self.tied_distances(), self._threshold(), self._tied_vote()]))
 
     def about_row(self) -> str:
         """Which row this is, and how it was treated."""
@@ -167,7 +170,7 @@ class Explanation:
             share=share,
         )
 
-    def _tied_distances(self) -> str:
+    def tied_distances(self) -> str:
         ballot, k = self.ballot, self.model.settings.k
         if ballot.voter_count == k:
             return ""
@@ -201,7 +204,7 @@ def query_values(study: Study, query: Query) -> Floats:
     return study.model.values_of(cells, None if query.row is None else study.coded.values[query.row])
 
 
-def explain(study: Study, query: Query) -> Explanation:
+def explain(study: Study, query: Query, runners_up: int = RUNNERS_UP) -> Explanation:
     if query.row is not None and query.row >= len(study.split.roles):
         query = Query(None, query.cells)
     values = query_values(study, query)
@@ -212,5 +215,22 @@ def explain(study: Study, query: Query) -> Explanation:
         own_row = None if batch.own_rows is None else int(batch.own_rows[0])
     columns = model.encoding.expand(point)
     return Explanation(
-        study, query, values, model, columns[0], open_ballot(model.training, model.rule, columns, own_row, RUNNERS_UP)
+        study,
+        query,
+        values,
+        model,
+        point[0],
+        columns[0],
+        own_row,
+        open_ballot(model.training, model.rule, columns, own_row, runners_up),
     )
+
+
+def answers_by_k(explanation: Explanation, most: int) -> Floats:
+    """The winning class or the predicted value for K = 1, 2 and so on."""
+    model, own = explanation.model, explanation.own_row
+    last = min(most, explanation.study.largest_k, len(model.rows) - (own is not None))
+    rules = [replace(model.rule, k=k) for k in range(1, last + 1)]
+    return answers_by_rule(
+        model.training, rules, explanation.columns[None, :], None if own is None else np.array([own])
+    )[:, 0]

@@ -13,6 +13,7 @@ from knn_desktop.model.fitted import Model
 from knn_desktop.model.labels import Labels
 from knn_desktop.model.new_rows import Expected, read_new_rows
 from knn_desktop.notices import InputError, Notice
+from knn_desktop.progress import stage
 from knn_desktop.tables.limits import MOST_CELLS
 from knn_desktop.tables.options import CATEGORY, NUMBER, ImportOptions
 from knn_desktop.tables.safe_file import same_file
@@ -66,9 +67,11 @@ def predict_file(
         model.target: NUMBER if model.regresses else CATEGORY
     }
     expected = Expected(model.columns, model.target, model.features, kinds, model.classes)
-    new = read_new_rows(origin, ImportOptions(**options), expected, columns or {})
-    coded = model.read_new(new)
-    votes = model.vote_on(coded)
+    with stage(0, 0.2):
+        new = read_new_rows(origin, ImportOptions(**options), expected, columns or {})
+    with stage(0.2, 0.6):
+        coded = model.read_new(new)
+        votes = model.vote_on(coded)
     added = model.spell_out(votes)
     if (actual := new.target(model.target)) is not None:
         labels = (
@@ -80,7 +83,8 @@ def predict_file(
     added["note"] = model.notes(coded, votes)
     if neighbours:
         added = added.join(_neighbour_columns([Batch(np.arange(len(added)), model, coded)], slice(0, len(added))))
-    write_table(destination, new.table, added, plain=plain)
+    with stage(0.6, 1):
+        write_table(destination, new.table, added, plain=plain)
     return Predicted(added, new.notices)
 
 

@@ -235,8 +235,11 @@ def usable_rows(frame: pd.DataFrame, features: Sequence[str], settings: Settings
 
 def _check_k(k: int, rows: int) -> None:
     if k > rows:
-        one, many = (
-            "K is {k}, but there is only {n} row to learn from.",
-            "K is {k}, but there are only {n} rows to learn from.",
+        raise InputError(
+            tr_n(
+                "K is {k}, but there is only {n} row to learn from.",
+                "K is {k}, but there are only {n} rows to learn from.",
+                rows,
+                k=k,
+            )
         )
-        raise InputError(tr_n(one, many, rows, k=k))

@@ -12,6 +12,7 @@ from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.formulas import guard
 from knn_desktop.tables.writing import column_texts, csv_text
+from knn_desktop.text import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,10 @@ class Listing:
     @classmethod
     def of_predictions(cls, evaluation: Evaluation, new: bool) -> "Listing":
         study, ours = evaluation.study, evaluation.as_columns(new)
+        own_columns = {name: _in_own_words(ours[name]) for name in ours.columns}
         document, rows, frame = study.document, study.rows(new), study.table(new).frame
         names = document.new_rows.columns if new and document.new_rows else {name: name for name in frame.columns}
-        columns, classes, alerts = [] if new else [ours[ours.columns[0]]], {}, {}
+        columns, classes, alerts = [] if new else [own_columns[ours.columns[0]]], {}, {}
         # A name or an id tells the rows of a second file apart.
         tags = [
             name
@@ -41,17 +43,17 @@ class Listing:
             if new and name not in map(names.get, [document.target, *document.features])
         ]
         columns += [frame[name] for name in tags]
-        verdict = [ours[name] for name in ("correct", "residual") if name in ours]
+        verdict = [own_columns[name] for name in ("correct", "residual") if name in ours]
         if not study.model.regresses:
             classes = {
                 len(columns): study.labels.codes[rows],
                 len(columns) + len(verdict): evaluation.votes.winners[rows],
             }
-        columns += [*(frame[names[document.target]] for _ in verdict), ours["predicted"], *verdict]
+        columns += [*(frame[names[document.target]] for _ in verdict), own_columns["predicted"], *verdict]
         if "correct" in ours:
             alerts[len(columns) - 1] = (ours["correct"] == "no").to_numpy()
         shares = range(len(columns), len(columns) + len(study.model.classes))
-        columns += [ours[name] for name in ours.columns if name.startswith("share_")] + [ours["note"]]
+        columns += [own_columns[name] for name in ours.columns if name.startswith("share_")] + [own_columns["note"]]
         # The Data tab has the table's other columns, but not the second file's.
         columns += [
             frame[name]
@@ -89,3 +91,20 @@ def gather(order: Ints, selected: Ints) -> tuple[Ints, range]:
     if lines[-1] - lines[0] < len(lines):
         return order, range(lines[0], lines[-1] + 1)
     return np.concatenate([order[lines], order[~marked[order]]]), range(len(lines))
+
+
+def _in_own_words(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column of ours in the window's language. In exports it stays as it is."""
+    name = str(column.name)
+    words = {
+        "split": tr("split"), "fold": tr("fold"), "predicted": tr("predicted"), "correct": tr("correct"),
+        "residual": tr("residual"), "note": tr("note"), "train": tr("train"), "test": tr("test"),
+        "unlabelled": tr("no target"), "left out": tr("left out"), "yes": tr("yes"), "no": tr("no"),
+        "gap filled": tr("gap filled"), "unseen category": tr("unseen category"), "tied vote": tr("tied vote"),
+        "far from the training rows": tr("far from the training rows"),
+    }  # fmt: skip
+    if name in ("split", "correct", "note"):
+        column = column.cat.rename_categories(
+            lambda text: " + ".join(words.get(part, part) for part in text.split(" + "))
+        )
+    return column.rename(words.get(name) or tr("share of {label}", label=name.removeprefix("share_")))

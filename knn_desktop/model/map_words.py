@@ -4,7 +4,7 @@ from knn_desktop.model.chart import Chart
 from knn_desktop.model.evaluation import Evaluation
 from knn_desktop.model.split import TEST, TRAIN
 from knn_desktop.model.study import Study
-from knn_desktop.text import figure, percent, tr, tr_n
+from knn_desktop.text import cell_text, figure, percent, tr, tr_n
 
 
 def caption(chart: Chart) -> str:
@@ -33,7 +33,7 @@ def describe_row(study: Study, evaluation: Evaluation | None, chart: Chart, row:
     for name in chart.axes:
         position = study.model.position_of(name)
         cell = study.model.encoding.features[position].cell(study.coded.values[row, position])
-        lines.append(f"{name}: {cell:g}" if isinstance(cell, float) else f"{name}: {cell}")
+        lines.append(f"{name}: {cell_text(cell)}")
     if evaluation and study.model.regresses and evaluation.votes.winners[row] >= 0:
         lines.append(tr("predicted {label}", label=figure(evaluation.votes.answers[row])))
     elif evaluation and (predicted := evaluation.votes.winners[row]) not in (-1, actual):

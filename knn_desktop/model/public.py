@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,8 +11,9 @@ from knn_desktop.model import searches
 from knn_desktop.model.checks import findings
 from knn_desktop.model.document import Document
 from knn_desktop.model.evaluation import complete, score
-from knn_desktop.model.fitted import checked_features, usable_rows
+from knn_desktop.model.fitted import Model, checked_features, usable_rows
 from knn_desktop.model.labels import target_labels
+from knn_desktop.model.project import open_project
 from knn_desktop.model.settings import Settings, Testing
 from knn_desktop.model.study import prepare
 from knn_desktop.model.tuning import Tuner
@@ -112,6 +114,11 @@ def best_view(
     """The two features that separate the classes best."""
     tuner = _tuner(frame, target, features, settings, None)
     return searches.best_pair(tuner.trial(tuner.document.features), tuner.document.settings)
+
+
+def load_model(path: str | Path) -> Model:
+    """The model of a project that was saved from the window."""
+    return prepare(open_project(path).document).model
 
 
 def _document(

@@ -79,6 +79,10 @@ class Testing:
             raise InputError(tr("The share of test rows must lie between 0 and 1."))
         if not isinstance(self.folds, Integral) or self.folds < 2:
             raise InputError(tr("Cross-validation needs a whole number of folds, 2 or more."))
+        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**32:
+            raise InputError(tr("The seed must be a whole number, 0 or more."))
+        if self.method == BY_COLUMN and self.column is None:
+            raise InputError(tr("Testing by a column needs the name of that column."))
 
 
 def check_choice(setting: str, value: str, choices: Collection[str]) -> None:

@@ -21,7 +21,7 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.roles import unlabelled_notices
 from knn_desktop.tables.table import Table
-from knn_desktop.text import quoted, tr, tr_n
+from knn_desktop.text import quoted, short_number, tr, tr_n
 
 MOST_KEPT_NEIGHBOURS = 16_000_000
 
@@ -69,7 +69,9 @@ class Study:
 
     def target_text(self, row: int) -> str:
         return (
-            str(self.classes[self.labels.codes[row]]) if self.labels.values is None else f"{self.labels.values[row]:g}"
+            str(self.classes[self.labels.codes[row]])
+            if self.labels.values is None
+            else short_number(self.labels.values[row])
         )
 
     @cached_property
@@ -114,6 +116,8 @@ def prepare(document: Document, previous: Study | None = None) -> Study:
         raise InputError(
             tr("The table has only one column. If it should have more, choose its separator."), Remedy.IMPORT_OPTIONS
         )
+    if document.table.is_edited and frame[document.target].nunique() < 2:
+        raise InputError(tr("Draw points of at least two classes, and the regions appear."))
     labels = target_labels(frame[document.target], document.settings.task)
     if not document.features:
         raise InputError(

@@ -17,7 +17,7 @@ from knn_desktop.tables.dates import is_date, parse_dates
 from knn_desktop.tables.grid import Cells, Numbers, Positions
 from knn_desktop.tables.numbers import CODE, EMPTY, NO_NUMBER, SPREADSHEET_ERROR, is_number, other_mark, parse_number
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT, ColumnType, ImportOptions
-from knn_desktop.text import quoted, tr, tr_n
+from knn_desktop.text import Plural, plural, quoted, tr, tr_n
 
 Marks = NDArray[np.bool_]
 
@@ -143,24 +143,30 @@ class ColumnReader:
             name,
             cells,
             other_mark_used,
-            "{n} cell in {name} has another decimal mark than the rest (line {line}: {text}), "
-            "and is treated as missing.",
-            "{n} cells in {name} have another decimal mark than the rest (line {line}: {text}), "
-            "and are treated as missing.",
+            plural(
+                "{n} cell in {name} has another decimal mark than the rest (line {line}: {text}), "
+                "and is treated as missing.",
+                "{n} cells in {name} have another decimal mark than the rest (line {line}: {text}), "
+                "and are treated as missing.",
+            ),
         )
         self._report(
             name,
             cells,
             unread & ~other_mark_used,
-            "{n} cell in {name} is not a number (line {line}: {text}), and is treated as missing.",
-            "{n} cells in {name} are not numbers (line {line}: {text}), and are treated as missing.",
+            plural(
+                "{n} cell in {name} is not a number (line {line}: {text}), and is treated as missing.",
+                "{n} cells in {name} are not numbers (line {line}: {text}), and are treated as missing.",
+            ),
         )
         self._report(
             name,
             cells,
             np.isinf(values),
-            "{n} cell in {name} is infinite (line {line}: {text}), and is treated as missing.",
-            "{n} cells in {name} are infinite (line {line}: {text}), and are treated as missing.",
+            plural(
+                "{n} cell in {name} is infinite (line {line}: {text}), and is treated as missing.",
+                "{n} cells in {name} are infinite (line {line}: {text}), and are treated as missing.",
+            ),
         )
         return whole_if_possible(np.where(np.isinf(values), np.nan, values)[cells.codes])
 
@@ -170,8 +176,10 @@ class ColumnReader:
             name,
             cells,
             dates.values.isna() & _given(cells),
-            "{n} cell in {name} is not a date (line {line}: {text}), and is treated as missing.",
-            "{n} cells in {name} are not dates (line {line}: {text}), and are treated as missing.",
+            plural(
+                "{n} cell in {name} is not a date (line {line}: {text}), and is treated as missing.",
+                "{n} cells in {name} are not dates (line {line}: {text}), and are treated as missing.",
+            ),
         )
         if dates.doubt:
             text = tr(
@@ -191,8 +199,10 @@ class ColumnReader:
             name,
             cells,
             errors,
-            "{n} cell in {name} is a spreadsheet error (line {line}: {text}), and is treated as missing.",
-            "{n} cells in {name} are spreadsheet errors (line {line}: {text}), and are treated as missing.",
+            plural(
+                "{n} cell in {name} is a spreadsheet error (line {line}: {text}), and is treated as missing.",
+                "{n} cells in {name} are spreadsheet errors (line {line}: {text}), and are treated as missing.",
+            ),
         )
         labels = [
             "" if error else unicodedata.normalize("NFC", text) for text, error in zip(cells.texts, errors, strict=True)
@@ -203,10 +213,12 @@ class ColumnReader:
                 name,
                 cells,
                 np.array(merged, dtype=object) != np.array(labels, dtype=object),
-                "{n} label in {name} differs from others only in capitals (line {line}: {text}), "
-                "and is merged with them.",
-                "{n} labels in {name} differ from others only in capitals (line {line}: {text}), "
-                "and are merged with them.",
+                plural(
+                    "{n} label in {name} differs from others only in capitals (line {line}: {text}), "
+                    "and is merged with them.",
+                    "{n} labels in {name} differ from others only in capitals (line {line}: {text}), "
+                    "and are merged with them.",
+                ),
                 Remedy.KEEP_CASE,
             )
             labels = merged
@@ -218,12 +230,12 @@ class ColumnReader:
         return pd.Categorical.from_codes(codes[cells.codes], pd.Index(levels, dtype=str).astype(int if whole else str))
 
     def _report(
-        self, name: str, cells: Cells, which: Marks, one: str, many: str, remedy: Remedy = Remedy.IMPORT_OPTIONS
+        self, name: str, cells: Cells, which: Marks, message: Plural, remedy: Remedy = Remedy.IMPORT_OPTIONS
     ) -> None:
         if which.any():
             row = cells.first_row(which)
             place = {"name": quoted(name), "line": self.lines[row], "text": quoted(cells.texts[cells.codes[row]])}
-            self.notices.append(Notice(tr_n(one, many, int(cells.counts[which].sum()), **place), remedy))
+            self.notices.append(Notice(tr_n(*message, int(cells.counts[which].sum()), **place), remedy))
 
 
 def _given(cells: Cells) -> Marks:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -64,6 +64,7 @@ class Grid(ABC):
     declared: Declared
     notices: list[Notice]
     sheets: list[str]
+    is_made: ClassVar[bool] = False
 
     @abstractmethod
     def originals(self) -> Iterator[list[list[Any]]]:

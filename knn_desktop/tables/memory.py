@@ -16,6 +16,7 @@ from knn_desktop.tables.table import Origin, Table
 @dataclass
 class FrameGrid(Grid):
     frame: pd.DataFrame
+    is_made = True
 
     def originals(self) -> Iterator[list[list[Any]]]:
         for part in chunks(len(self.frame), 20_000):

@@ -13,7 +13,7 @@ from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.grid import Positions
 from knn_desktop.tables.limits import MOST_CLASSES
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT
-from knn_desktop.text import listed, quoted, tr, tr_n
+from knn_desktop.text import listed, plural, quoted, tr, tr_n
 
 TRAIN_WORDS = frozenset(["train", "training", "treino", "treinamento", "обучение", "обучающая"])
 TEST_WORDS = frozenset(["test", "testing", "teste", "тест", "тестовая"])
@@ -131,9 +131,11 @@ def is_id(column: "pd.Series[Any]", first: bool, unnamed: bool) -> bool:
 
 def _left_out_notice(reason: str, names: list[str]) -> Notice:
     one, many = {
-        "id": ("{names} looks like an id, so it is not a feature.", "{names} look like ids, so they are not features."),
-        DATE: ("{names} holds dates, so it is not a feature.", "{names} hold dates, so they are not features."),
-        TEXT: (
+        "id": plural(
+            "{names} looks like an id, so it is not a feature.", "{names} look like ids, so they are not features."
+        ),
+        DATE: plural("{names} holds dates, so it is not a feature.", "{names} hold dates, so they are not features."),
+        TEXT: plural(
             "{names} has too many different texts to be a category, so it is not a feature.",
             "{names} have too many different texts to be categories, so they are not features.",
         ),

@@ -58,6 +58,11 @@ class Table:
     # Where each column of `frame` stands in `grid`.
     positions: list[int] = field(repr=False)
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether its rows are in no file."""
+        return self.grid.is_made
+
     def originals(self) -> Iterator[list[list[Any]]]:
         """The cells of `frame` as they are in the file, column by column, a block of rows at a time."""
         for block in self.grid.originals():

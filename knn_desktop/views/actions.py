@@ -2,19 +2,27 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton
 
+from knn_desktop import text
 from knn_desktop.text import tr
 from knn_desktop.views import theme
 from knn_desktop.views.widgets import Option, tip
 
 
-class Actions:
+class Actions(QObject):
+    # "language" or "theme", and its new value.
+    appearance_chosen = Signal(str, str)
+
     def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
         self._window = window
         self.open = self._action("open", tr("&Open…"), "Ctrl+O", icon="open")
+        self.save = self._action("save", tr("&Save"), "Ctrl+S", icon="save")
+        self.save_as = self._action("save_as", tr("Save &as…"), "Ctrl+Shift+S")
+        self.report = self._action("report", tr("Repor&t…"), "Ctrl+R", icon="report")
         self.paste = self._action("paste", tr("&Paste a table"), "Ctrl+V")
         self.reload = self._action("reload", tr("Re&load"), "F5")
         self.import_options = self._action("import", tr("&Import options…"), "Ctrl+I")
@@ -37,15 +45,48 @@ class Actions:
         self.drop_gaps = self._action("drop_gaps", tr("&Drop rows with gaps"))
         self.drop_gaps.setCheckable(True)
         self.tabs = [
-            self._action(f"show_{name}", text, f"Ctrl+{number}")
-            for number, (name, text) in enumerate(
-                [("map", tr("&Map")), ("data", tr("&Data")), ("predictions", tr("&Predictions"))], 1
+            self._action(f"show_{name}", words, f"Ctrl+{number}")
+            for number, (name, words) in enumerate(
+                [
+                    ("map", tr("&Map")),
+                    ("space", tr("&3-D")),
+                    ("data", tr("&Data")),
+                    ("predictions", tr("&Predictions")),
+                ],
+                1,
             )
         ]
         self.zoom_in = self._action("zoom_in", tr("Zoom &in"), "Ctrl++", "Ctrl+=")
         self.zoom_out = self._action("zoom_out", tr("Zoom &out"), "Ctrl+-")
         self.fit = self._action("fit", tr("Show &all rows"), "Ctrl+0", icon="fit")
         self.restore_notices = self._action("restore_notices", tr("Show dismissed &notices"))
+        self.new_canvas = self._action("new_canvas", tr("&Blank canvas"), "Ctrl+N")
+        self.generate = self._action("generate", tr("&Generate data…"))
+        self.draw = self._action("draw", tr("&Draw points"), "Ctrl+D", checkable=True)
+        self.add_noise = self._action("add_noise", tr("Add &noise features"))
+        self.save_data = self._action("save_data", tr("&Save the data as CSV…"))
+        self.step_through = self._action("step_through", tr("&Step through"), "F8", icon="step", checkable=True)
+        self.arithmetic = self._action("arithmetic", tr("Show the &arithmetic…"), "F7")
+        self.play_k = self._action("play_k", tr("Play &K"), "Ctrl+K", checkable=True)
+        self.present = self._action("present", tr("&Present"), "F11", icon="present", checkable=True)
+        self.pin = self._action("pin", tr("&Pin this model"), "Ctrl+T", icon="pin", checkable=True)
+        contrasts = {
+            "k": tr("K = 1 against a large K"),
+            "scaling": tr("Unscaled against scaled"),
+            "metric": tr("Euclidean against Manhattan"),
+        }
+        self.contrasts = {key: self._action(f"contrast_{key}", words) for key, words in contrasts.items()}
+        self.open_lesson = self._action("open_lesson", tr("&Open a lesson file…"))
+        self.glossary = self._action("glossary", tr("&Glossary"), "F1")
+        self.lessons = QMenu(tr("&Lessons"), window)
+        self.lessons.setIcon(theme.icon("lesson"))
+        languages = self._appearance(tr("&Language"), "language", text.LANGUAGES, text.language)
+        themes = self._appearance(
+            tr("&Theme"),
+            "theme",
+            {"light": tr("Light"), "dark": tr("Dark")},
+            "dark" if theme.colours is theme.DARK else "light",
+        )
         self.about = self._action("about", tr("&About KNN Desktop"))
         self.examples = QMenu(tr("E&xamples"), window)
         self.examples.setObjectName("examples")
@@ -59,6 +100,9 @@ class Actions:
             self.recent,
             self.examples,
             None,
+            self.save,
+            self.save_as,
+            None,
             self.reload,
             self.import_options,
             None,
@@ -67,10 +111,12 @@ class Actions:
             None,
             self.export,
             self.with_neighbours,
+            self.report,
             None,
             self.quit,
         )
         self._menu(tr("&Edit"), self.undo, self.redo, None, self.copy, self.paste, self.deselect)
+        self._menu(tr("&Data"), self.new_canvas, self.generate, self.draw, self.add_noise, None, self.save_data)
         self._menu(
             tr("&Model"),
             self.larger_k,
@@ -92,10 +138,41 @@ class Actions:
             self.best_view,
             None,
             self.restore_notices,
+            None,
+            themes,
+            languages,
         )
-        self._menu(tr("&Help"), self.about)
+        self._menu(
+            tr("&Teach"),
+            self.step_through,
+            self.arithmetic,
+            self.play_k,
+            None,
+            self.pin,
+            *self.contrasts.values(),
+            None,
+            self.lessons,
+            self.open_lesson,
+            None,
+            self.present,
+        )
+        self._menu(tr("&Help"), self.glossary, self.about)
         self._toolbar(
-            self.open, self.examples.menuAction(), None, self.predict, self.export, None, self.undo, self.redo
+            self.open,
+            self.examples.menuAction(),
+            self.save,
+            None,
+            self.predict,
+            self.export,
+            self.report,
+            None,
+            self.undo,
+            self.redo,
+            None,
+            self.step_through,
+            self.pin,
+            self.lessons.menuAction(),
+            self.present,
         )
 
     def show_history(self, undo: str | None, redo: str | None) -> None:
@@ -104,11 +181,21 @@ class Actions:
         self.undo.setToolTip(tip(tr("Undo: {change}", change=undo) if undo else tr("Nothing to undo")))
         self.redo.setToolTip(tip(tr("Redo: {change}", change=redo) if redo else tr("Nothing to redo")))
 
-    def _action(self, name: str, text: str, *keys: str, icon: str = "") -> QAction:
-        action = QAction(text, self._window)
+    def _appearance(self, title: str, key: str, choices: dict[str, str], current: str) -> QMenu:
+        menu = QMenu(title, self._window)
+        for value, words in choices.items():
+            action = self._action(f"{key}_{value}", words, checkable=True)
+            action.setChecked(value == current)
+            action.triggered.connect(lambda _checked=False, value=value: self.appearance_chosen.emit(key, value))
+            menu.addAction(action)
+        return menu
+
+    def _action(self, name: str, words: str, *keys: str, icon: str = "", checkable: bool = False) -> QAction:
+        action = QAction(words, self._window)
+        action.setCheckable(checkable)
         action.setObjectName(name)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setIconText(text.replace("&", "").removesuffix("…"))
+        action.setIconText(words.replace("&", "").removesuffix("…"))
         if keys:
             action.setToolTip(
                 f"{action.iconText()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
@@ -139,9 +226,14 @@ class Actions:
             if isinstance(tool := toolbar.widgetForAction(entry), QToolButton):
                 tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
                 # Qt does not tell the button that the pointer left while its menu was open.
-                self.examples.aboutToHide.connect(
-                    lambda tool=tool: tool.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
-                )
+                for menu in (self.examples, self.lessons):
+                    menu.aboutToHide.connect(
+                        lambda tool=tool: tool.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+                    )
+        # Two arrows that everyone knows leave room for longer words in other languages.
+        for known in (self.undo, self.redo):
+            if isinstance(tool := toolbar.widgetForAction(known), QToolButton):
+                tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self._window.addToolBar(toolbar)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from knn_desktop.text import percent, quoted, tr, tr_n
+from knn_desktop.text import number, percent, quoted, tr, tr_n
 from knn_desktop.views import theme
 from knn_desktop.views.markers import class_icon
 from knn_desktop.views.tables import (
@@ -151,9 +151,9 @@ class _CellDelegate(QStyledItemDelegate):
         painter.setBrush(index.data(BACKGROUND) or Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 3, 3)
         value = index.data()
-        text = f"{value:,}" if isinstance(value, int) else value or ""
+        text = number(value, ",") if isinstance(value, int) else value or ""
         if option.fontMetrics.horizontalAdvance("100%" if "%" in text else text) > option.rect.width() - 2:
-            text = text.removesuffix("%").replace(",", "")
+            text = str(value).removesuffix("%")
         painter.setPen(index.data(FOREGROUND) or QColor(theme.colours.ink))
         painter.setFont(option.font)
         painter.drawText(option.rect, CENTRE, text)

@@ -28,9 +28,12 @@ class Sheet(QDialog):
 
 
 def ask_table_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
-    kinds = (
-        f"{tr('Tables')} (*.csv *.tsv *.txt *.data *.dat *.tab *.xlsx *.xlsm *.xls *.ods *.arff);;{tr('All files')} (*)"
-    )
+    patterns = "*.csv *.tsv *.txt *.data *.dat *.tab *.xlsx *.xlsm *.xls *.ods *.arff *.knn"
+    kinds = f"{tr('Tables')} ({patterns});;{tr('All files')} (*)"
+    return ask_file_to_open(parent, title, folder, kinds)
+
+
+def ask_file_to_open(parent: QWidget, title: str, folder: Path, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
     return Path(name) if name else None
 
@@ -65,6 +68,23 @@ def confirm(parent: QWidget, question: str, yes: str) -> bool:
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree
+
+
+def ask_about_unsaved(parent: QWidget, name: str) -> str:
+    """Gives "save", "discard" or "cancel"."""
+    buttons = QMessageBox.StandardButton
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon,
+        "KNN Desktop",
+        tr("Save your work on {name} as a project?", name=quoted(name)),
+        buttons.Save | buttons.Discard | buttons.Cancel,
+        parent,
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.button(buttons.Discard).setText(tr("Don’t save"))
+    answer = buttons(box.exec())
+    box.deleteLater()
+    return {buttons.Save: "save", buttons.Discard: "discard"}.get(answer, "cancel")
 
 
 def show_about(parent: QWidget) -> None:

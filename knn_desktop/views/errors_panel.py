@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QGridLayout
 
-from knn_desktop.text import figure, tr
+from knn_desktop.text import figure, number, tr
 from knn_desktop.views import theme
 from knn_desktop.views.map.dots import DotLayer, Dots
 from knn_desktop.views.markers import Look
@@ -71,7 +71,7 @@ class ErrorsPanel(Card):
         for labels, errors in zip(self._figures, (tally.errors, tally.guessing_errors), strict=True):
             for part, text in zip(
                 labels,
-                (figure(errors.rmse), figure(errors.mae), f"{errors.r2:z.3f}" if errors.r2 == errors.r2 else "–"),
+                (figure(errors.rmse), figure(errors.mae), number(errors.r2, "z.3f") if errors.r2 == errors.r2 else "–"),
                 strict=True,
             ):
                 part.setText(text)

@@ -2,42 +2,22 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knn_desktop.text import percent
+from knn_desktop.text import cell_text, decimals_for, number, percent, short_number
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def decimals_for(size: float, digits: int) -> int:
-    """How many decimals show a number of this size with that many digits."""
-    return max(0, digits - 1 - math.floor(math.log10(size))) if 0 < size < math.inf else 0
-
-
-def short_number(value: float, digits: int = 6) -> str:
-    """Without exponent or trailing zeros, unless the number is extreme."""
-    if value and not 1e-6 <= abs(value) < 1e15:
-        return f"{value:.{digits}g}"
-    text = f"{value:.{decimals_for(abs(value), digits)}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
-
-
 def distance_text(distance: float, largest: float) -> str:
     """All the distances of one table get the same decimals, so that they line up."""
     if largest and not 1e-6 <= largest < 1e9:
-        return f"{distance:.2e}"
-    return f"{distance:,.{min(max(4, decimals_for(largest, 3)), decimals_for(largest, 5)) if largest else 4}f}"
-
-
-def cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return short_number(cell)
-    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
+        return number(distance, ".2e")
+    return number(distance, f",.{min(max(4, decimals_for(largest, 3)), decimals_for(largest, 5)) if largest else 4}f")
 
 
 def column_speller(column: pd.Series[Any], *, as_percent: bool = False) -> Callable[[int], str]:
@@ -62,6 +42,6 @@ def column_speller(column: pd.Series[Any], *, as_percent: bool = False) -> Calla
         if as_percent:
             return percent(value)
         fits = abs(value) < 1e15 and abs(round(value, decimals) - value) <= 1e-4 * abs(value)
-        return f"{value:.{decimals}f}" if fits else short_number(value)
+        return number(value, f".{decimals}f") if fits else short_number(value)
 
     return spell

@@ -36,6 +36,7 @@ def _remedy_text(notice: Notice) -> str:
         Remedy.SHOW_ROWS: tr("Show"),
         Remedy.MATCH_COLUMNS: tr("Match by hand…"),
         Remedy.CROSS_VALIDATE: tr("Learn from all rows"),
+        Remedy.RESTORE: tr("Restore it"),
         Remedy.UNDO: tr("Undo"),
         Remedy.RESUME: tr("Resume"),
         Remedy.OPEN_LOG: tr("Open the log"),
@@ -55,7 +56,7 @@ class NoticeStrip(QWidget):
         self._layout.setSpacing(3)
         self.posted: list[Posted] = []
         self._lines: list[QFrame] = []
-        self._unfolded = False
+        self._unfolded = self._only_problems = False
         self.hide()
 
     def show_notices(self, posted: Sequence[Posted]) -> None:
@@ -67,6 +68,10 @@ class NoticeStrip(QWidget):
             self._unfolded &= len(posted) > FOLDED
             self._rebuild()
 
+    def show_only_problems(self, only: bool) -> None:
+        self._only_problems = only
+        self._rebuild()
+
     def _rebuild(self) -> None:
         for line in self._lines:
             line.hide()
@@ -75,7 +80,7 @@ class NoticeStrip(QWidget):
         self._lines = [self._line(position, last=position == count - 1) for position in range(count)]
         for line in self._lines:
             self._layout.addWidget(line)
-        self.setVisible(bool(count))
+        self.setVisible(bool(count) and (not self._only_problems or self.posted[0].tone == "problem"))
 
     def _line(self, position: int, last: bool) -> QFrame:
         posted = self.posted[position]

@@ -9,9 +9,8 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from knn_desktop.text import tr
+from knn_desktop.text import cell_text, tr
 from knn_desktop.views import theme
-from knn_desktop.views.formats import cell_text
 from knn_desktop.views.tables import EDIT, LEFT, TEXT, TIP, Index, PlainModel, PlainTable
 from knn_desktop.views.widgets import named, tip
 

@@ -7,21 +7,41 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QTableView
 
+from knn_desktop.text import tr
 from knn_desktop.views import theme
 from knn_desktop.views.formats import column_speller
 from knn_desktop.views.markers import class_icon
-from knn_desktop.views.tables import ALIGNMENT, FOREGROUND, ICON, LEFT, RIGHT, TEXT, TIP, PlainModel, PlainTable
+from knn_desktop.views.tables import (
+    ALIGNMENT,
+    EDIT,
+    FOREGROUND,
+    ICON,
+    LEFT,
+    RIGHT,
+    TEXT,
+    TIP,
+    Index,
+    PlainModel,
+    PlainTable,
+)
 from knn_desktop.views.widgets import Veil, named, tip
 
 if TYPE_CHECKING:
     from knn_desktop.core.arrays import Ints
     from knn_desktop.model.listing import Listing
 
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
+
 
 class RowsModel(PlainModel):
+    # A row, a column's name, and the text typed there.
+    typed = Signal(int, str, str)
+
+    editable = False
     listing: Listing
     # The row of the listing that each line shows.
     order: Ints = np.arange(0)
@@ -33,7 +53,7 @@ class RowsModel(PlainModel):
         self.reshape(len(order), len(listing.columns))
 
     def cell(self, row: int, column: int, role: int) -> Any:
-        if role == TEXT:
+        if role in (TEXT, EDIT):
             return self._text(row, column)
         if role == ALIGNMENT:
             return self.heading(column, role)
@@ -53,6 +73,14 @@ class RowsModel(PlainModel):
     def margin(self, row: int, role: int) -> Any:
         return str(self.order[row] + 1) if role == TEXT else RIGHT if role == ALIGNMENT else None
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.editable else _PLAIN
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        if value != self._text(index.row(), index.column()):
+            self.typed.emit(int(self.order[index.row()]), self.listing.columns[index.column()].name, value)
+        return True
+
     def _text(self, row: int, column: int) -> str:
         if column not in self._spellers:
             self._spellers[column] = column_speller(
@@ -71,6 +99,7 @@ class RowsTable(PlainTable):
         super().__init__(self.rows, 23)
         named(self, name, spoken)
         self.setAlternatingRowColors(True)
+        self.setEditTriggers(QTableView.EditTrigger.DoubleClicked | QTableView.EditTrigger.EditKeyPressed)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -99,6 +128,15 @@ class RowsTable(PlainTable):
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._showing = False
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space sorts by the current column, as a click on its header does."""
+        header, column = self.horizontalHeader(), self.currentIndex().column()
+        if event.key() != Qt.Key.Key_Space or column < 0:
+            super().keyPressEvent(event)
+            return
+        rising = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(column, Qt.SortOrder.DescendingOrder if rising else Qt.SortOrder.AscendingOrder)
+
     def chosen_rows(self) -> Ints:
         """The selected rows of the listing, in the order shown."""
         spans = self.selectionModel().selection()
@@ -112,9 +150,9 @@ class RowsTable(PlainTable):
 
     def _fit_columns(self) -> None:
         width_of = self.fontMetrics().horizontalAdvance
-        lines = np.linspace(0, self.rows.shape[0] - 1, 12).astype(int).tolist()
+        lines = range(0, self.rows.shape[0], self.rows.shape[0] // 12 + 1)
         for column in range(min(self.rows.shape[1], 80)):
-            cells = max(width_of(self.rows.cell(line, column, TEXT)[:60]) for line in lines) + 20 * (
+            cells = max((width_of(self.rows.cell(line, column, TEXT)[:60]) for line in lines), default=0) + 20 * (
                 column in self.rows.listing.classes
             )
             self.setColumnWidth(
@@ -125,7 +163,7 @@ class RowsTable(PlainTable):
                         cells,
                         width_of(self.rows.heading(column, TEXT)),
                         36,
-                        100 * (self.rows.heading(column, TEXT) == "note"),
+                        100 * (self.rows.heading(column, TEXT) == tr("note")),
                     )
                     + 26,
                 ),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from knn_desktop.views import theme
 from knn_desktop.views.map.axis import QuietAxis
+from knn_desktop.views.pictures import offer_picture
 from knn_desktop.views.widgets import named
 
 
@@ -31,6 +32,7 @@ class SmallPlot(pg.PlotWidget):
         self.getAxis("bottom").setHeight(31)
         self.getAxis("left").setWidth(46)
         self._drag: object = None
+        offer_picture(self)
 
     def show_titles(self, across: str, up: str) -> None:
         self.getAxis("bottom").show_title(across)
@@ -45,7 +47,7 @@ class SmallPlot(pg.PlotWidget):
         return curve
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._drag = object()
+        self._drag = object() if event.button() == Qt.MouseButton.LeftButton else None
         self.mouseMoveEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

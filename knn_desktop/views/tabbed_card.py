@@ -31,8 +31,14 @@ class TabbedCard(Card):
         self._turn_to(self.tabs.currentIndex())
 
     def offer_page(self, page: QWidget, possible: bool) -> None:
+        if not possible and self.page is page:
+            self.tabs.setCurrentIndex(0)
         self.tabs.setTabVisible(self._pages.indexOf(page), possible)
         self.tabs.setMinimumWidth(self.tabs.sizeHint().width())
+
+    def turn_to_tab(self, position: int) -> None:
+        if self.tabs.isTabVisible(position):
+            self.tabs.setCurrentIndex(position)
 
     def show_page(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(page))

@@ -37,7 +37,14 @@ class Colours:
     done_border: str = "#b5dfc6"
 
 
-colours = Colours()
+LIGHT = Colours()
+DARK = Colours(
+    window="#14171d", card="#1e222b", stripe="#252a34", hover="#2c323e", border="#333a47", control="#4a5363",
+    control_strong="#8a93a3", ink="#e8ebf0", muted="#a6aebd", disabled="#687182", accent="#82adff",
+    accent_soft="#2b3d63", wrong="#ff7fae", right_cell="#2c4a85", wrong_cell="#6e2743", info="#332e1c",
+    info_border="#574d28", problem="#3d2027", problem_border="#6b313e", done="#1d3328", done_border="#2f5a42",
+)  # fmt: skip
+colours = LIGHT
 
 
 def apply_theme(application: QApplication) -> None:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from knn_desktop.text import tr
+from knn_desktop.views.k_strip import LONGEST, KStrip
 from knn_desktop.views.markers import colours_of, marker_pixmap
 from knn_desktop.views.neighbour_table import NeighbourTable
 from knn_desktop.views.query_editor import ROW_HEIGHT, QueryEditor
 from knn_desktop.views.vote_bar import VoteBar
-from knn_desktop.views.widgets import Card, OneLine, Veil, button, label, named, row
+from knn_desktop.views.widgets import Card, OneLine, Veil, button, column, holder, label, named, row
 
 if TYPE_CHECKING:
     from knn_desktop.model.explanation import Explanation
@@ -36,6 +37,30 @@ class WhyPanel(Card):
         for part in (self.bar, self._sentence, self.editor):
             self.body.addWidget(part)
         self.body.addWidget(self.table, 1)
+        self.body.addStretch()
+        self.strip = KStrip()
+        self.play = button(
+            tr("Play K"),
+            "sweep_k",
+            lambda: None,
+            role="link",
+            explained=tr("Sweep K, from following every row to smoothing everything away."),
+        )
+        self.play.setCheckable(True)
+        self.arithmetic = button(
+            tr("Arithmetic…"),
+            "show_arithmetic",
+            lambda: None,
+            role="link",
+            explained=tr("Show how the selected neighbour’s distance and weight are worked out."),
+        )
+        caption = OneLine("small")
+        caption.setText(tr("Answer for K = 1 … {last}", last=LONGEST))
+        self._foot = column(
+            holder(row(caption, self.play, self.arithmetic, spacing=0, growing=caption)), self.strip, spacing=1
+        )
+        self.body.addWidget(self._foot)
+        self._shows_neighbours = True
         self._marker.setFixedWidth(22)
         self._more.hide()
         self._all_values = False
@@ -56,6 +81,13 @@ class WhyPanel(Card):
         self._arrange()
         self.veil.lift()
 
+    def show_parts(self, *, neighbours: bool, vote: bool) -> None:
+        """While stepping through the method, what comes later stays hidden."""
+        self._shows_neighbours = neighbours
+        for part in (self._marker, self._answer, self.bar, self._sentence, self._foot):
+            part.setVisible(vote)
+        self._arrange()
+
     def _toggle_values(self) -> None:
         self._all_values = not self._all_values
         self.editor.scrollToTop()
@@ -67,7 +99,7 @@ class WhyPanel(Card):
         self._more.setVisible(count > ALWAYS_SHOWN)
         self._more.setText(tr("Show the neighbours") if unfolded else tr("Show all {count} values", count=count))
         self._more.setAccessibleName(self._more.text())
-        self.table.setVisible(not unfolded)
+        self.table.setVisible(self._shows_neighbours and not unfolded)
         height = ROW_HEIGHT * (count if count <= ALWAYS_SHOWN else 2)
         self.editor.setMinimumHeight(height)
         self.editor.setMaximumHeight(10_000 if unfolded else height)

@@ -75,7 +75,7 @@ def icon_button(icon: str, name: str, spoken: str, pressed: Callable[[], object]
     return result
 
 
-def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QHBoxLayout:
+def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6, growing: QWidget | None = None) -> QHBoxLayout:
     """Parts side by side. None is empty space that takes up the slack."""
     layout = QHBoxLayout()
     layout.setSpacing(spacing)
@@ -84,7 +84,7 @@ def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QHBoxLayout:
         if part is None:
             layout.addStretch()
         elif isinstance(part, QWidget):
-            layout.addWidget(part)
+            layout.addWidget(part, int(part is growing))
         else:
             layout.addLayout(part)
     return layout

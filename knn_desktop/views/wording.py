@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from knn_desktop.text import tr
+from knn_desktop.text import short_number, tr
 from knn_desktop.views.widgets import Option
 
 if TYPE_CHECKING:
@@ -110,4 +110,4 @@ def describe(settings: "Settings") -> list[str]:
             (scalings(), settings.scaling),
         )
     )
-    return [f"{metric}, p = {settings.p:g}" if settings.metric == "minkowski" else metric, weights, scaling]
+    return [f"{metric}, p = {short_number(settings.p)}" if settings.metric == "minkowski" else metric, weights, scaling]

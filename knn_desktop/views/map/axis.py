@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import pyqtgraph as pg
 
+from knn_desktop.text import decimals_for, number
 from knn_desktop.views import theme
-from knn_desktop.views.formats import decimals_for
 
 if TYPE_CHECKING:
     from knn_desktop.model.plane import Axis
@@ -31,6 +31,10 @@ class QuietAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(text_size))
 
+    def resize_text(self, size: int) -> None:
+        self.setStyle(tickFont=theme.font(size))
+        self.label.setFont(theme.font(size))
+
     def show_title(self, title: str) -> None:
         self.setLabel(html.escape(title[:70]) or " ", color=theme.colours.muted)
 
@@ -48,7 +52,7 @@ class QuietAxis(pg.AxisItem):
             moments = [datetime(1970, 1, 1) + timedelta(days=min(max(value, -7e5), 2e6)) for value in values]
             return [f"{moment:%Y-%m-%d}" if spacing >= 1 else f"{moment:%H:%M}" for moment in moments]
         if not 1e-7 < spacing < 1e9:
-            return [f"{value:.4g}" for value in values]
+            return [number(value, ".4g") for value in values]
         decimals = decimals_for(spacing, 1)
         decimals += abs(round(spacing, decimals) - spacing) > spacing * 1e-6
-        return [f"{value:z,.{decimals}f}" if abs(value) >= 1e4 else f"{value:z.{decimals}f}" for value in values]
+        return [number(value, f"z{',' * (bool(abs(value) >= 1e4))}.{decimals}f") for value in values]

@@ -41,6 +41,10 @@ class Legend(QWidget):
         self.setAccessibleDescription(", ".join(key.text for key in self.classes + self.others))
         self._arrange()
 
+    def resize_text(self, size: int) -> None:
+        self.text_size = size
+        self._arrange()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from knn_desktop.text import tr
 from knn_desktop.views import theme
 from knn_desktop.views.map.axis import QuietAxis
 from knn_desktop.views.map.dots import DotLayer
@@ -20,7 +19,7 @@ from knn_desktop.views.widgets import label, named
 if TYPE_CHECKING:
     from knn_desktop.model.chart import Chart
 
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 # The pointer may slip this many pixels and still be clicking.
 SLIP = 4
 
@@ -32,14 +31,16 @@ class MapPlot(pg.PlotWidget):
     row_picked = Signal(int)
     # The row under the pointer or None, and the place.
     hovered = Signal(object, float, float)
+    # While drawing: a pixel, and "press", "move" or "release".
+    stroked = Signal(QPointF, str)
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, spoken: str) -> None:
         super().__init__(
             background=theme.colours.card,
             enableMenu=False,
             axisItems={side: QuietAxis(side) for side in ("left", "bottom")},
         )
-        named(self, "map", tr("Map of the decision regions"))
+        named(self, name, spoken)
         self.hideButtons()
         self.setMinimumHeight(120)
         self.box = self.getViewBox()
@@ -57,6 +58,10 @@ class MapPlot(pg.PlotWidget):
         self._chip.hide()
 
         self.chart: Chart | None = None
+        self.draws = self._stroking = False
+        # The view that a project was saved with, until its map is there.
+        self.next_range: list[list[float]] | None = None
+        self._magnification = 1.0
         self._framed = True
         self._pointer = QPoint()
         self._pressed: QPointF | None = None
@@ -72,15 +77,35 @@ class MapPlot(pg.PlotWidget):
         self.chart = chart
         self.getAxis("bottom").show_axis(chart.plane.x)
         self.getAxis("left").show_axis(chart.y_axis)
-        self._fit_left_axis(chart)
+        if not (self.draws and same_axes):
+            self._fit_left_axis(chart)
         if not same_axes:
-            for layer in (self.wrong, self.selected):
-                layer.show_dots(None)
-            self.regions.show_picture(None)
-            self.star.show_star(None)
-        self.box.setAspectLocked(chart.aspect is not None, chart.aspect)
-        if reframe or self._framed:
+            self.clear_results()
+        # While drawing, the view must not move under the pen.
+        if not (self.draws and same_axes):
+            self.box.setAspectLocked(chart.aspect is not None, chart.aspect)
+        if not same_axes or (not self.draws and (reframe or self._framed)):
             self.show_everything()
+
+    def clear_results(self) -> None:
+        for layer in (self.wrong, self.selected):
+            layer.show_dots(None)
+        self.regions.show_picture(None)
+        self.star.show_star(None)
+
+    def show_parts(self, *, outline: bool, lines: bool, regions: bool) -> None:
+        self.star.shows_outline, self.star.shows_lines = outline, lines
+        self.star.grow_to(1.0)
+        self.regions.setVisible(regions)
+        self.wrong.setVisible(regions)
+
+    def magnify(self, factor: float) -> None:
+        self._magnification = self.rows.magnification = self.star.magnification = factor
+        for side in ("left", "bottom"):
+            self.getAxis(side).resize_text(round(12 * factor))
+        self.getAxis("bottom").setHeight(round(40 * factor))
+        if self.chart:
+            self._fit_left_axis(self.chart)
 
     def show_everything(self) -> None:
         if self.chart is None:
@@ -99,6 +124,21 @@ class MapPlot(pg.PlotWidget):
             spans.append((low - margin, high + margin))
         self.box.setRange(xRange=spans[0], yRange=spans[1], padding=0)
         self._framed = True
+
+    def show_range(self, across: list[float], up: list[float]) -> None:
+        self._framed = False
+        self.box.setRange(xRange=across, yRange=up, padding=0)
+
+    def chosen_range(self) -> list[list[float]] | None:
+        """The view, if the user has moved it."""
+        return None if self._framed else [list(map(float, ends)) for ends in self.box.viewRange()]
+
+    def frame_first_view(self) -> None:
+        if self.next_range:
+            self.show_range(*self.next_range)
+        else:
+            self.show_everything()
+        self.next_range = None
 
     def keep_star_in_view(self) -> None:
         if self._drag is None and (centre := self.star.centre()) is not None and not self.box.rect().contains(centre):
@@ -134,7 +174,11 @@ class MapPlot(pg.PlotWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self._pixel(event)
-        if self.chart and self.box.rect().contains(pixel):
+        if self.chart and self.draws and event.button() == Qt.MouseButton.LeftButton:
+            self._stroking, self._framed = self.box.rect().contains(pixel), False
+            if self._stroking:
+                self.stroked.emit(pixel, "press")
+        elif self.chart and self.box.rect().contains(pixel) and event.button() != Qt.MouseButton.RightButton:
             self._pressed, self._panning = pixel, False
             self._drag = object() if event.button() == Qt.MouseButton.LeftButton and self.star.is_under(pixel) else None
             self._chip.hide()
@@ -144,7 +188,9 @@ class MapPlot(pg.PlotWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel, self._pointer = self._pixel(event), event.position().toPoint()
-        if self._pressed is None:
+        if self._stroking:
+            self.stroked.emit(pixel, "move")
+        elif self._pressed is None:
             self._hover(pixel)
         elif self._drag is not None:
             self._move_star(pixel, self._drag)
@@ -156,6 +202,9 @@ class MapPlot(pg.PlotWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pixel = self._pixel(event)
+        if self._stroking:
+            self._stroking = False
+            self.stroked.emit(pixel, "release")
         clicked = self._pressed is not None and self._drag is None and not self._panning
         self._pressed = self._drag = None
         if clicked and event.button() == Qt.MouseButton.LeftButton:
@@ -170,7 +219,11 @@ class MapPlot(pg.PlotWidget):
         self.zoom(0.9985 ** event.angleDelta().y(), self._pixel(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        step, centre = _ARROWS.get(Qt.Key(event.key())), self.star.centre()
+        step, centre = ARROWS.get(Qt.Key(event.key())), self.star.centre()
+        if self.draws and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            for phase in ("press", "release"):
+                self.stroked.emit(centre or self.box.rect().center(), phase)
+            return
         if (
             step is None
             or centre is None
@@ -183,6 +236,11 @@ class MapPlot(pg.PlotWidget):
         x, y = self.place_of(centre + QPointF(*step) * pixels)
         plane = self.chart.plane
         self.star_moved.emit(x + step[0] * bool(plane.x.bands), y - step[1] * bool(plane.y.bands), "keys")
+
+    def drawForeground(self, painter: QPainter, _area: QRectF) -> None:
+        if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            painter.setPen(pg.mkPen(theme.colours.accent, width=2))
+            painter.drawRect(self.box.sceneBoundingRect())
 
     def leaveEvent(self, event: QEvent) -> None:
         self._chip.hide()
@@ -221,4 +279,4 @@ class MapPlot(pg.PlotWidget):
         axis, (low, high) = self.getAxis("left"), chart.y_span
         texts = chart.y_axis.bands or axis.tickStrings([low, high], 1, 10 ** np.floor(np.log10((high - low) / 10)))
         widest = max(self.fontMetrics().horizontalAdvance(text[:12]) for text in texts)
-        axis.setWidth(12 if self._is_strip else widest + 34)
+        axis.setWidth(12 if self._is_strip else round((widest + 34) * self._magnification))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,15 @@ class Picture:
         shades += winners.astype(np.uint16) * np.uint16(_ON_BORDER + 1)
         return cls(regions, viewport, exact, _palette(class_count, theme.colours.card).take(shades))
 
+    def hatched(self, area: NDArray[np.bool_]) -> Picture:
+        down, across = np.ogrid[: area.shape[0], : area.shape[1]]
+        return replace(
+            self,
+            colours=np.where(
+                area & ((down + across) % 6 == 0), np.uint32(QColor(theme.colours.muted).rgb()), self.colours
+            ),
+        )
+
 
 @lru_cache(4)
 def _palette(class_count: int, paper: str) -> NDArray[np.uint32]:
@@ -75,6 +84,7 @@ class RegionLayer(Layer):
     def show_picture(self, picture: Picture | None) -> None:
         self.picture = picture
         self.update()
+        self.changed.emit()
 
     def draw(self, painter: QPainter) -> None:
         if self.picture is None:

@@ -32,10 +32,18 @@ class Star:
 class StarLayer(Layer):
     star: Star | None = None
     magnification = 1.0
+    shows_outline = shows_lines = True
+    _growth = 1.0
+
+    def grow_to(self, growth: float) -> None:
+        """The outline at this share of its size. The lines come when it is full."""
+        self._growth = growth
+        self.update()
 
     def show_star(self, star: Star | None) -> None:
         self.star = star
         self.update()
+        self.changed.emit()
 
     def centre(self) -> QPointF | None:
         if self.star is None:
@@ -54,12 +62,14 @@ class StarLayer(Layer):
         ink, wash, thread = (QColor(theme.colours.ink) for _ in range(3))
         wash.setAlpha(12)
         thread.setAlpha(170 if len(self.star.neighbour_xs) < 30 else 70)
-        for outline in self.star.outlines:
+        for full in self.star.outlines if self.shows_outline else ():
+            outline = (full - [self.star.x, self.star.y]) * self._growth + [self.star.x, self.star.y]
             xs, ys = self.pixels(outline[:, 0], outline[:, 1])
             painter.setPen(QPen(ink, 1.4 * self.magnification, j=Qt.PenJoinStyle.RoundJoin))
             painter.setBrush(wash)
             painter.drawPolygon(arrayToQPolygonF(xs, ys))
         painter.setPen(QPen(thread, self.magnification))
         xs, ys = self.pixels(self.star.neighbour_xs, self.star.neighbour_ys)
-        painter.drawLines([QLineF(centre, QPointF(x, y)) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
+        if self.shows_lines and self._growth == 1:
+            painter.drawLines([QLineF(centre, QPointF(x, y)) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)])
         draw_marker(painter, centre, STAR_SIZE * self.magnification, -1, Look.STAR)
