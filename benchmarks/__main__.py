@@ -1,4 +1,4 @@
-"""python -m benchmarks [searches] [maps] [calls] [files] [window]: prints the tables of docs/speed.md."""
+"""python -m benchmarks [searches] [maps] [curves] [calls] [files] [window]: prints the tables of docs/speed.md."""
 
 import os
 import platform
@@ -10,7 +10,14 @@ from threadpoolctl import threadpool_info
 import knn_desktop as knn
 from knn_desktop.parallel import CORES
 
-SECTIONS = {"searches": "peers", "maps": "peers", "calls": "calls", "files": "calls", "window": "window"}
+SECTIONS = {
+    "searches": "peers",
+    "maps": "peers",
+    "curves": "peers",
+    "calls": "calls",
+    "files": "calls",
+    "window": "window",
+}
 
 if __name__ == "__main__":
     if not knn.warm_up():

@@ -15,6 +15,7 @@ from knn_desktop.model.document import Document
 from knn_desktop.model.evaluation import complete, score
 from knn_desktop.model.export import export_predictions
 from knn_desktop.model.listing import Listing
+from knn_desktop.model.project import Project, open_project, save_project
 from knn_desktop.model.study import prepare
 
 SIZES = (1_000, 30_000, 300_000)
@@ -35,6 +36,7 @@ def jobs_on(frame: pd.DataFrame, folder: Path) -> dict[str, Callable[[], object]
     document, model = Document.of(read), knn.fit(read.frame, read.target)
     evaluation = complete(score(prepare(document)))
     answers = pd.DataFrame(np.random.default_rng(0).choice(["yes", "no"], (len(frame), 5)), columns=list("abcde"))
+    command = [sys.executable, "-m", "knn_desktop"]
     return {
         "`read_table`": lambda: knn.read_table(source),
         "`fit`": lambda: knn.fit(read.frame, read.target),
@@ -45,6 +47,18 @@ def jobs_on(frame: pd.DataFrame, folder: Path) -> dict[str, Callable[[], object]
         "10-fold cross-validation": lambda: score(prepare(document.with_testing(method="folds"))),
         "leave-one-out": lambda: score(prepare(document.with_testing(method="loo"))),
         "export": lambda: export_predictions(evaluation, out),
+        "regression, `evaluate`": lambda: knn.evaluate(read.frame, "x0"),
+        "`k_curve`": lambda: knn.k_curve(read.frame, read.target),
+        "`select_features`": lambda: knn.select_features(read.frame, read.target),
+        "`compare_settings`": lambda: knn.compare_settings(read.frame, read.target),
+        "`permutation_importance`": lambda: knn.permutation_importance(read.frame, read.target),
+        "`best_view`": lambda: knn.best_view(read.frame, read.target),
+        "`check_data`": lambda: knn.check_data(read.frame, read.target),
+        "saving a project": lambda: save_project(Project(document), folder / "work.knn"),
+        "opening a project": lambda: open_project(folder / "work.knn"),
+        "`knn-desktop predict`": lambda: subprocess.run(
+            [*command, "predict", folder / "work.knn", source, "-o", out], check=True
+        ),
         "sorting a table": lambda: Listing.of_frame(read.frame).sorted_by(2, descending=True),
         "`fit` and `predict`, four yes/no answers": lambda: knn.fit(answers, "e").predict(answers),
     }

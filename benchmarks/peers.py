@@ -14,10 +14,14 @@ import pandas as pd
 import pynanoflann
 from pykdtree.kdtree import KDTree as PyKDTree
 from scipy.spatial import KDTree
-from sklearn.neighbors import NearestNeighbors
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import knn_desktop as knn
 from benchmarks.common import as_frame, best_of, clusters, example, line, ms, noise, table
+from knn_desktop.core import splits
 from knn_desktop.parallel import CORES
 
 Peer = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
@@ -151,3 +155,28 @@ def maps() -> None:
             line(f"{rows:,} rows, {make.__name__}", *(f"{ratio:.1f}×" for ratio in row))
             ratios += row
     print(f"\nGeometric mean {geometric_mean(ratios):.1f}×, lowest {min(ratios):.1f}×.")
+
+
+def curves() -> None:
+    table("`k_curve`, K = 1 to 50, 10 folds", "Ours", "`GridSearchCV` with a scaler", "Ratio")
+    default = example("credit_default").rename(columns={"default": "label"}).drop(columns="student")
+    for name, frame in (
+        ("Default, 10,000 × 2", default),
+        ("clusters, 10,000 × 4", as_frame(*clusters(10_000, 4, seed=2027))),
+    ):
+        ours, curve = best_of(partial(knn.k_curve, frame, target="label"), 9)
+        values, labels = frame.drop(columns="label").to_numpy(), pd.factorize(frame.label)[0]
+        fold = splits.folds(pd.factorize(frame.label, sort=True)[0], 10, shuffle=True, stratify=True, seed=1)
+        grid = {"kneighborsclassifier__n_neighbors": range(1, 51)}
+        search = GridSearchCV(
+            make_pipeline(StandardScaler(), KNeighborsClassifier()),
+            grid,
+            cv=PredefinedSplit(fold),
+            n_jobs=CORES,
+            refit=False,
+        )
+        theirs, _ = best_of(partial(search.fit, values, labels), 2, 20)
+        # At K = 1 no vote can tie. Beyond it, the two break ties differently.
+        assert abs(curve.accuracy[1] - search.cv_results_["mean_test_score"][0]) < 1e-9
+        np.testing.assert_allclose(curve.accuracy, search.cv_results_["mean_test_score"], atol=0.02)
+        line(name, ms(ours), ms(theirs), f"{theirs / ours:.0f}×")

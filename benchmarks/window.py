@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 import knn_desktop as knn
 from benchmarks.common import as_frame, clusters, line, ms, table
 from knn_desktop.app import make_application
+from knn_desktop.model.making import generated, with_noise_features
 from tests.robot import LEFT, Robot
 
 LAUNCH = """
@@ -60,6 +61,7 @@ class Stopwatch:
 
     def until(self, done: Callable[[], object], started: float) -> float:
         while not done():
+            assert time.perf_counter() - started < 120, "the window never showed the change"
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         return time.perf_counter() - started
 
@@ -97,6 +99,13 @@ class Stopwatch:
         QTest.mouseRelease(self.plot.viewport(), LEFT)
         self.robot.act("fit")
         return len(times) / sum(times)
+
+    def turn(self) -> float:
+        space, started = self.robot["space"], time.perf_counter()
+        for _ in range(30):
+            space.rotate_by(0.02, 0)
+            space.viewport().repaint()
+        return 30 / (time.perf_counter() - started)
 
     def row(self, name: str) -> None:
         self.robot.wait(600)
@@ -144,11 +153,17 @@ def measure() -> None:
         robot.click("only_these_two")
         watch.row("Default, two features")
         small = peak_memory()
+        robot.desktop.workspace.open(with_noise_features(generated("blobs", 100_000, 0.2, 0.5, 1), 1), "")
+        robot.wait(600)
+        robot.act("show_space")
+        turning = watch.turn()
+        robot.act("show_map")
         path = Path(name, "million.csv")
         subprocess.run([sys.executable, "-m", "benchmarks.window", str(path)], check=True)
         robot.desktop.opening.open_file(path)
         watch.row("A million rows × 10, components")
         print(f"\nPeak memory: {small} up to 10,000 rows, {peak_memory()} with the million.")
+        print(f"Turning 100,000 rows in 3-D: {turning:.0f} frames/s.")
         robot.close()
 
 

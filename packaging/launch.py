@@ -3,6 +3,7 @@
 python3 packaging/launch.py [FILE]     open the window
 python3 packaging/launch.py --test     run the tests; what follows goes to pytest
 python3 packaging/launch.py --lint     run ruff, mypy and import-linter
+python3 packaging/launch.py --benchmark [SECTION ...]
 """
 
 import os
@@ -61,6 +62,9 @@ def main(arguments: list) -> int:
     if arguments[:1] == ["--lint"]:
         install("lint")
         return max(run("ruff", "check"), run("ruff", "format", "--check"), run("mypy"), run("lint-imports"))
+    if arguments[:1] == ["--benchmark"]:
+        install("benchmark")
+        return run("python", "-m", "benchmarks", *arguments[1:])
     install("")
     return run("knn-desktop", *arguments, folder=Path.cwd())
 
