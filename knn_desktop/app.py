@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from knn_desktop.views.appearance import apply_appearance
@@ -117,6 +117,8 @@ def self_test() -> int:
 def _unseen_desktop() -> Iterator[Desktop]:
     from knn_desktop.controllers.desktop import Desktop
 
+    # Without a screen, Qt remarks on each thing that it cannot do for a window that nobody sees.
+    qInstallMessageHandler(lambda *_: None)
     make_application()
     preferences = _own_preferences()
     apply_appearance(preferences, colours=LIGHT)

@@ -65,7 +65,9 @@ def _load() -> None:
             return
         compile_into(folder)
     except Exception:
-        logging.getLogger(__name__).warning("The fast paths are not available.", exc_info=True)
+        # A program that ends meanwhile takes the worker threads with it.
+        if threading.main_thread().is_alive():
+            logging.getLogger(__name__).warning("The fast paths are not available.", exc_info=True)
     else:
         _ready.set()
 
