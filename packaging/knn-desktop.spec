@@ -25,6 +25,9 @@ analysis = Analysis(
 unused = ("gtk", "libgdk", "libatk", "libatspi", "libcairo", "libpango", "libepoxy", "eglfs", "qvnc", "qtuiotouch", "qt6network", "qpdf")
 analysis.binaries = [entry for entry in analysis.binaries if not any(word in entry[0].lower() for word in unused)]
 analysis.datas = [entry for entry in analysis.datas if not any(word in entry[0].lower() for word in unused)]
+# Qt's own dialogs are needed in the program's languages alone.
+languages = tuple(f"qtbase_{folder.name}.qm" for folder in (package / "resources/locale").iterdir())
+analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm") or entry[0].endswith(languages)]
 
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="knn-desktop", icon=icon, hide_console="hide-early")
 folder = COLLECT(program, analysis.binaries, analysis.datas, name="knn-desktop")

@@ -275,3 +275,11 @@ def test_the_glossary(robot):
         "the share that was found" in robot["glossary_text"].toPlainText()
         and "Slice" not in robot["glossary_text"].toPlainText()
     )
+
+
+def test_typing_into_rows_that_are_being_replaced_changes_nothing(robot):
+    cells, iris = robot["data"].model(), examples()["iris"].open()
+    robot.desktop.workspace.open(iris, "")
+    cells.setData(cells.index(0, 2), "3")
+    robot.wait()
+    assert robot.document.table is iris.table

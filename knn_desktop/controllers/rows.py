@@ -36,12 +36,13 @@ class RowsController(Controller):
     def _show_data(self, document: Document) -> None:
         if document.table is not self._table:
             # After an edit, the order and the place in the table stay.
+            before = self._table if self._table and self._table.origin is document.table.origin else None
             for feeder in (self._data, self._predictions):
-                (
-                    feeder.outdate
-                    if self._table and self._table.origin is document.table.origin
-                    else feeder.forget_table
-                )()
+                if before:
+                    feeder.outdate()
+                else:
+                    feeder.forget_table()
+            self._data.view.rows.replaced |= not before or before.frame.shape != document.table.frame.shape
             self._table = document.table
             self._data.load(lambda: Listing.of_frame(document.table.frame))
 

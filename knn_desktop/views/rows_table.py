@@ -42,12 +42,14 @@ class RowsModel(PlainModel):
     typed = Signal(int, str, str)
 
     editable = False
+    # The rows on show are not those of the document, whose own are on their way.
+    replaced = False
     listing: Listing
     # The row of the listing that each line shows.
     order: Ints = np.arange(0)
 
     def show(self, listing: Listing, order: Ints) -> None:
-        self.listing, self.order = listing, order
+        self.listing, self.order, self.replaced = listing, order, False
         self._spellers: dict[int, Callable[[int], str]] = {}
         self._numeric = [column.dtype.kind in "iuf" for column in listing.columns]
         self.reshape(len(order), len(listing.columns))
@@ -77,7 +79,7 @@ class RowsModel(PlainModel):
         return _EDITABLE if self.editable else _PLAIN
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        if value != self._text(index.row(), index.column()):
+        if not self.replaced and value != self._text(index.row(), index.column()):
             self.typed.emit(int(self.order[index.row()]), self.listing.columns[index.column()].name, value)
         return True
 
