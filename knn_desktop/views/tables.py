@@ -3,8 +3,9 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractButton, QHeaderView, QTableView
 
+from knn_desktop.text import tr
 from knn_desktop.views.widgets import ICON_SIZE
 
 Index = QModelIndex | QPersistentModelIndex
@@ -66,6 +67,8 @@ class PlainTable(QTableView):
         model.setParent(self)
         self.setModel(model)
         self.setShowGrid(False)
+        if corner := self.findChild(QAbstractButton):
+            corner.setAccessibleName(tr("All"))
         self.setWordWrap(False)
         self.setIconSize(ICON_SIZE)
         self.setTabKeyNavigation(False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 import pyqtgraph as pg
@@ -37,7 +38,11 @@ class Layer(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setClipRect(self._bounds, Qt.ClipOperation.IntersectClip)
-        self.draw(painter)
+        try:
+            self.draw(painter)
+        except Exception as error:
+            # PySide ends the process on some errors that leave a paint method, rather than report them.
+            sys.excepthook(type(error), error, error.__traceback__)
 
     def _follow(self) -> None:
         self.prepareGeometryChange()
