@@ -24,6 +24,7 @@ import knn_desktop as knn
 from knn_desktop import text
 from knn_desktop.views import theme
 from knn_desktop.views.markers import _SHAPES, class_colour
+from knn_desktop.views.widgets import ScrollingColumn
 from tests.support import DATA
 
 TOOL = runpy.run_path(str(Path(__file__).parent.parent / "packaging" / "messages.py"))
@@ -74,7 +75,10 @@ def test_the_menu_changes_the_language_and_keeps_the_work_and_the_exports_words(
     assert not any(" the " in notice or " is " in notice for notice in robot.notices())
     robot.type_value("length", "20,5")
     assert robot.document.query.cells["length"] == 20.5
+    robot.act("penguin_mass")
     assert robot.window.size().toTuple() == (1366, 768)
+    for side in robot.window.findChildren(ScrollingColumn):
+        assert side.widget().size() == side.viewport().size()
 
 
 @pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])

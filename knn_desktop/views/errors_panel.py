@@ -50,7 +50,7 @@ class ErrorsPanel(Card):
         grid.addWidget(self._basis, 1, 0)
         grid.addWidget(label(tr("Guessing the mean"), "muted"), 2, 0)
         self.plot = SmallPlot("errors", tr("Predicted against actual"))
-        self.plot.setFixedHeight(170)
+        self.plot.setFixedHeight(155)
         self.plot.getAxis("left").setWidth(58)
         self._ideal = self.plot.line(theme.colours.control_strong, dashed=True)
         self.dots, self._selected = DotLayer(self.plot.box, 1), DotLayer(self.plot.box, 2)

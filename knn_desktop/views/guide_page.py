@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme
-from knn_desktop.views.widgets import button, holder, icon_button, label, named, row, scrolling
+from knn_desktop.views.widgets import ScrollingColumn, button, holder, icon_button, label, named, row
 
 MOST_CHOICES = 5
 
@@ -37,7 +37,7 @@ class GuidePage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._title)
-        layout.addWidget(scrolling(self._text), 1)
+        layout.addWidget(ScrollingColumn(self._text), 1)
         layout.addLayout(row(*self._choices, None))
 
     def show_step(self, title: str, text: str, position: int, count: int, choices: Sequence[str] = ()) -> None:

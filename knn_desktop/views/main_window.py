@@ -27,7 +27,7 @@ from knn_desktop.views.tabbed_card import TabbedCard
 from knn_desktop.views.testing_panel import TestingPanel
 from knn_desktop.views.threshold_page import ThresholdPage
 from knn_desktop.views.why_panel import WhyPanel
-from knn_desktop.views.widgets import GAP, Choice, column, scrolling
+from knn_desktop.views.widgets import GAP, Choice, ScrollingColumn, column
 
 
 class MainWindow(QMainWindow):
@@ -145,7 +145,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
         splitter.addWidget(
-            scrolling(
+            ScrollingColumn(
                 column(
                     self.data_panel,
                     self.feature_panel,
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
         )
         splitter.addWidget(column(self.notices, self.centre, self.tuning, self.present_bar, growing=self.centre))
         splitter.addWidget(
-            scrolling(column(self.why_panel, self.confusion_panel, self.errors_panel, growing=self.why_panel))
+            ScrollingColumn(column(self.why_panel, self.confusion_panel, self.errors_panel, growing=self.why_panel))
         )
         for position, (width, stretch) in enumerate([(240, 1), (420, 8), (320, 2)]):
             if part := splitter.widget(position):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from knn_desktop.text import percent, tr
 from knn_desktop.views import theme
@@ -80,6 +80,7 @@ class NeighbourTable(PlainTable):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setMinimumHeight(62)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.clicked.connect(lambda index: self.pointed_at.emit(int(self.neighbours.rows[index.row()])))
         self.doubleClicked.connect(lambda index: self.picked.emit(int(self.neighbours.rows[index.row()])))
 

@@ -105,13 +105,19 @@ def holder(layout: QBoxLayout) -> QWidget:
     return widget
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    """Lets a column scroll on a screen that is too low for it."""
-    area = QScrollArea(widgetResizable=True)
-    area.setWidget(content)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
+class ScrollingColumn(QScrollArea):
+    """Scrolls where there is too little height, and widens for a language with longer labels."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setWidget(content)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and (content := self.widget()):
+            self.setMinimumWidth(max(self.minimumWidth(), content.minimumSizeHint().width()))
+        return super().event(event)
 
 
 def form(*rows: tuple[str, QWidget | QBoxLayout]) -> QFormLayout:
