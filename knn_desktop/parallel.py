@@ -11,6 +11,7 @@ from knn_desktop.progress import checkpoint, unreported
 Item = TypeVar("Item")
 
 CORES = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+_thread = threading.local()
 
 
 def _hire() -> None:
@@ -23,6 +24,11 @@ _hire()
 if hasattr(os, "register_at_fork"):
     # A forked process has none of its parent's threads.
     os.register_at_fork(after_in_child=_hire)
+
+
+def free_cores() -> int:
+    """Within work that is already spread over the cores, splitting it further would only cost time."""
+    return 1 if getattr(_thread, "shares_work", False) else CORES
 
 
 def chunks(total: int, size: int) -> list[slice]:
@@ -55,6 +61,8 @@ def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int]
 
     def drain(part: slice | None = None) -> None:
         nonlocal taken
+        before = free_cores() == 1
+        _thread.shares_work = before or first.stop < total
         try:
             while (part := part or take()).start < total:
                 with unreported():
@@ -62,6 +70,7 @@ def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int]
                 checkpoint(part.stop / total)
                 part = None
         finally:
+            _thread.shares_work = before
             with lock:
                 taken = total
 

@@ -138,7 +138,7 @@ def test_a_row_shows_in_its_colour_tells_about_itself_and_can_be_picked(robot):
     at = robot.on_map(58.0, 181)
     assert tuple(pixels_of(robot.plot)[at.y(), at.x()]) == class_colour(1).getRgb()[:3]
     QTest.mouseMove(robot.plot.viewport(), at)
-    assert robot["hover"].isVisible() and robot["hover"].text().startswith("Row 283 · Chinstrap · training row")
+    assert robot["map_hover"].isVisible() and robot["map_hover"].text().startswith("Row 283 · Chinstrap · training row")
     robot.click_map(58.0, 181)
     assert robot.cells("neighbours")[0][1:4] == ["283", "Chinstrap", "0.0000"]
     assert robot["data"].chosen_rows().tolist() == [282]
@@ -150,3 +150,11 @@ def test_the_rings_are_around_the_misclassified_test_rows(robot):
     at = robot.on_map(*out.loc[robot.plot.wrong.dots.rows[0], ["bill_length_mm", "flipper_length_mm"]])
     around = pixels_of(robot.plot)[at.y() - 10 : at.y() + 11, at.x() - 10 : at.x() + 11]
     assert np.abs(around - [0xC2, 0x18, 0x5B]).sum(axis=2).min() < 40
+
+
+def test_a_cone_that_covers_the_whole_plane_has_no_outline_and_the_map_still_paints(robot):
+    robot.act("wine")
+    robot.choose("metric", "Cosine")
+    robot.type("k", 120)
+    robot.plot.viewport().repaint()
+    assert robot.plot.star.star.outlines == [] and len(robot.plot.star.star.neighbour_xs) == 120

@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from unittest.mock import patch
 
 import numpy as np
@@ -129,6 +130,6 @@ def test_random_actions_never_break_the_window(robot, tmp_path):
                 robot.wait()
                 assert_screen_equals_a_fresh_computation(robot)
             if step % 500 == 0:
-                print(step, "actions,", len(QApplication.allWidgets()), "widgets")
+                print(step, "actions,", len(QApplication.allWidgets()), "widgets,", sys.getallocatedblocks(), "blocks")
         # The window is then closed in the middle of this.
         robot.window.commands.larger_k.trigger()

@@ -39,23 +39,29 @@ def answers_by_rule(
 
 
 def _by_running_count(found: Neighbours, training: TrainingSet, ks: Ints, rule: Rule, own: Ints | None) -> Ints:
-    """With equal weights, one running count serves every K. Only the cases with a tie go to the real vote."""
+    """With equal weights, one running count serves every K. Only the cases with tied distances go to the real vote."""
     spans, labels = found.spans(), training.labels[found.points]
+    width, each = labels.shape[1], np.arange(len(labels))
     # Which neighbour fills each place. Only a row that is left out makes that differ from the place itself.
     last = ks[:, None] - 1 + (0 if own is None else np.cumsum(spans.counts == 0, axis=1).T[ks - 1])
-    last = np.broadcast_to(last, (len(ks), len(labels)))
-    each, voting = np.arange(len(labels)), np.ascontiguousarray(np.where(spans.counts > 0, labels, -1).T)
-    best, level, winners = (np.zeros(last.shape, dtype=kind) for kind in (np.int32, bool, np.int16))
+    at_k = (ks - 1,) if own is None else (last, each)
+    voting = np.ascontiguousarray(np.where(spans.counts > 0, labels, -1).T)
+    # For each neighbour, how many votes its class has once it has voted.
+    reached = np.zeros(voting.shape, dtype=np.int32)
     for label in np.flatnonzero(training.class_sizes):
-        running = np.cumsum(voting == label, axis=0, dtype=np.int32)
-        count = running[ks - 1] if own is None else running[last, each]
-        level = (count == best) | (level & (count < best))
-        winners[count > best] = label
-        np.maximum(best, count, out=best)
-    if found.ties is not None:
-        level |= spans.beyond[each, last] > ks[:, None]
+        hits = voting == label
+        np.copyto(reached, np.cumsum(hits, axis=0, dtype=np.int32), where=hits)
+    most = np.maximum.accumulate(reached, axis=0)
+    # Of level classes, the one whose farthest voter is nearest is the one that reached that count first.
+    overtakes = np.diff(most, axis=0, prepend=0) > 0
+    took_lead = np.maximum.accumulate(overtakes * np.arange(width, dtype=np.int32)[:, None], axis=0)
+    winners = voting[took_lead[at_k], each].astype(np.int16)
+    if found.ties is None:
+        return winners
 
-    line, query = np.nonzero(level)
+    caught_up = np.maximum.accumulate((reached == most) * np.arange(width, dtype=np.int32)[:, None], axis=0)
+    level = (caught_up > took_lead)[at_k] & (spans.beyond - spans.first > 1).any(axis=1)
+    line, query = np.nonzero(level | (spans.beyond[each, last] > ks[:, None]))
     for part in np.array_split(np.arange(len(line)), len(line) * labels.shape[1] // 50_000 + 1):
         if len(part):
             k = ks[line[part], None]

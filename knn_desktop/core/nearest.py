@@ -10,7 +10,7 @@ from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.search import Search
 from knn_desktop.core.twins import find_twins
-from knn_desktop.parallel import CORES, chunks, for_ranges
+from knn_desktop.parallel import chunks, for_ranges, free_cores
 
 # Less work than this, in differences between two numbers, is done before a second thread would have woken.
 WORTH_SHARING = 5_000_000
@@ -164,14 +164,15 @@ class TrainingSet:
 
         self.search.expect(0 if known else len(columns))
         order = None if known else self.search.good_order(columns)
-        share = -(-len(columns) // CORES) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
+        cores = free_cores()
+        share = -(-len(columns) // cores) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
         for_ranges(
             begin,
             len(columns),
             lambda left: min(
                 150_000 // width if known else self.search.batch_size(searched),
                 share,
-                max(share // 8, left // CORES, 128),
+                max(share // 8, left // cores, 128),
             ),
         )
         if memory and lines:

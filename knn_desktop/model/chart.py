@@ -125,7 +125,8 @@ def neighbour_outline(chart: Chart, explanation: Explanation) -> list[Floats]:
     if plane.x.bands or plane.y.bands:
         return _band_outlines(chart, explanation)
     projection = replace(plane, encoding=model.encoding).projection()
-    return [shadow(model.ruler, explanation.columns, explanation.radius, projection) + chart.spot(explanation)]
+    outline = shadow(model.ruler, explanation.columns, explanation.radius, projection)
+    return [outline + chart.spot(explanation)] if len(outline) else []
 
 
 def choose_axes(model: Model, wish: tuple[str, ...]) -> tuple[str, ...]:

@@ -39,10 +39,9 @@ class Feature:
     def learn(cls, column: "pd.Series[Any]", rows: Ints | None) -> "Feature":
         name: Any = column.name
         column = column.infer_objects() if column.dtype == object else column
-        column = column if rows is None else column.iloc[rows]
-        kind = CATEGORY if kind_of(column) == TEXT else kind_of(column)
-        if kind in (NUMBER, DATE):
-            return cls(name, kind, None, _numbers(column, kind))
+        if (kind := kind_of(column)) in (NUMBER, DATE):
+            return cls(name, kind, None, _numbers(column, kind)[slice(None) if rows is None else rows])
+        column, kind = column if rows is None else column.iloc[rows], CATEGORY if kind == TEXT else kind
         labels = Labels(column.cat.codes.to_numpy(), column.cat.categories) if kind == ORDERED else Labels.of(column)
         if not len(labels.levels):
             return cls(name, CATEGORY, pd.Index([""]), np.full(len(column), np.nan))

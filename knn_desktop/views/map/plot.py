@@ -52,7 +52,7 @@ class MapPlot(pg.PlotWidget):
         self.wrong.sized_like = self.selected.sized_like = self.rows
         self.star = StarLayer(self.box, 5)
         self._chip = label(role="chip")
-        self._chip.setObjectName("hover")
+        self._chip.setObjectName(f"{name}_hover")
         self._chip.setParent(self)
         self._chip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._chip.hide()
