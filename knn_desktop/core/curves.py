@@ -45,22 +45,21 @@ def _by_running_count(found: Neighbours, training: TrainingSet, ks: Ints, rule: 
     # Which neighbour fills each place. Only a row that is left out makes that differ from the place itself.
     last = ks[:, None] - 1 + (0 if own is None else np.cumsum(spans.counts == 0, axis=1).T[ks - 1])
     at_k = (ks - 1,) if own is None else (last, each)
-    voting = np.ascontiguousarray(np.where(spans.counts > 0, labels, -1).T)
+    voting = np.ascontiguousarray(labels.T if own is None else np.where(spans.counts > 0, labels, -1).T, np.int16)
+    places = np.arange(width, dtype=np.min_scalar_type(-((width + 1) ** 2)))[:, None]
     # For each neighbour, how many votes its class has once it has voted.
-    reached = np.zeros(voting.shape, dtype=np.int32)
-    for label in np.flatnonzero(training.class_sizes):
+    reached = np.zeros(voting.shape, dtype=places.dtype)
+    for label in np.flatnonzero(training.class_sizes).tolist():
         hits = voting == label
-        np.copyto(reached, np.cumsum(hits, axis=0, dtype=np.int32), where=hits)
-    most = np.maximum.accumulate(reached, axis=0)
+        reached += np.cumsum(hits, axis=0, dtype=places.dtype) * hits
     # Of level classes, the one whose farthest voter is nearest is the one that reached that count first.
-    overtakes = np.diff(most, axis=0, prepend=0) > 0
-    took_lead = np.maximum.accumulate(overtakes * np.arange(width, dtype=np.int32)[:, None], axis=0)
-    winners = voting[took_lead[at_k], each].astype(np.int16)
+    first_to_lead = -np.maximum.accumulate(reached * width - places, axis=0)[at_k] % width
+    winners: Ints = voting.take(first_to_lead * np.intp(len(each)) + each)
     if found.ties is None:
         return winners
 
-    caught_up = np.maximum.accumulate((reached == most) * np.arange(width, dtype=np.int32)[:, None], axis=0)
-    level = (caught_up > took_lead)[at_k] & (spans.beyond - spans.first > 1).any(axis=1)
+    last_to_lead = np.maximum.accumulate(reached * width + places, axis=0)[at_k] % width
+    level = (last_to_lead != first_to_lead) & (spans.beyond - spans.first > 1).any(axis=1)
     line, query = np.nonzero(level | (spans.beyond[each, last] > ks[:, None]))
     for part in np.array_split(np.arange(len(line)), len(line) * labels.shape[1] // 50_000 + 1):
         if len(part):

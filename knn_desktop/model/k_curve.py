@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -61,7 +62,7 @@ class Folding:
         )
         return cls(frame, target, labels, rows, folds)
 
-    @property
+    @cached_property
     def largest_k(self) -> int:
         return len(self.rows) - (1 if self.folds is None else int(np.bincount(self.folds).max()))
 
