@@ -131,20 +131,19 @@ class TrainingSet:
     ) -> None:
         """Find the neighbours of each row of `columns`. `left_out` names, per query, a point that loses one row."""
 
-        def settle(positions: Positions, width: int, points: Ints, norms: Floats) -> None:
+        def settle(positions: Positions, points: Ints, norms: Floats) -> Ints:
+            """Visit the queries whose lines are long enough, and return the others."""
             found = self._placed(points, norms, None if left_out is None else left_out[positions])
             # A tie that begins within the first K places and runs to the end of the line may go on beyond it.
-            if width >= len(self.labels) or found.ties is None or not (cut := found.ties.first[:, -1] < k).any():
+            whole = points.shape[1] >= len(self.labels)
+            if whole or found.ties is None or not (cut := found.ties.first[:, -1] < k).any():
                 visitor(positions, found)
-                return
+                return np.arange(0)
             if isinstance(positions, slice):
                 positions = np.arange(positions.start, positions.stop)
             if not cut.all():
                 visitor(positions[~cut], found.only(~cut))
-            wider = 2 * width + 8
-            for part in chunks(int(cut.sum()), self.search.batch_size(wider)):
-                again = positions[cut][part]
-                settle(again, wider, *search(again, wider))
+            return positions[cut]
 
         def search(positions: Positions, width: int) -> tuple[Ints, Floats]:
             return self.search.nearest(self.ruler.prepare(columns[positions]), min(width, len(self.labels)))
@@ -156,11 +155,16 @@ class TrainingSet:
         def begin(stretch: slice) -> None:
             part = stretch if order is None else order[stretch]
             if lines is None:
-                settle(part, width, *search(part, width))
-                return
-            if not known:
-                lines[0][part], lines[1][part] = search(part, searched)
-            settle(part, width, lines[0][part, :width].astype(np.intp), np.ascontiguousarray(lines[1][part, :width]))
+                cut = settle(part, *search(part, width))
+            else:
+                if not known:
+                    lines[0][part], lines[1][part] = search(part, searched)
+                cut = settle(part, lines[0][part, :width].astype(np.intp), np.ascontiguousarray(lines[1][part, :width]))
+            wider = width
+            while len(cut):
+                wider = 2 * wider + 8
+                batches = [cut[batch] for batch in chunks(len(cut), self.search.batch_size(wider))]
+                cut = np.concatenate([settle(batch, *search(batch, wider)) for batch in batches])
 
         self.search.expect(0 if known else len(columns))
         order = None if known else self.search.good_order(columns)
