@@ -75,7 +75,7 @@ def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int]
                 taken = total
 
     first = take()
-    helping = [_helpers.submit(drain) for _ in range(CORES - 1 if first.stop < total else 0)]
+    helping = [_helpers.submit(drain) for _ in range(free_cores() - 1 if first.stop < total else 0)]
     try:
         drain(first)
     finally:

@@ -1,5 +1,7 @@
 """Regression, thresholds and tuning, against kknn, scikit-learn and plain refitting."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -315,3 +317,15 @@ def test_rows_that_are_equal_by_chance_are_no_finding():
     mood = random.random((600, 1)) < 0.5
     frame = pd.DataFrame(np.where(mood ^ (random.random((600, 12)) < 0.1), "yes", "no")).add_prefix("q")
     assert frame.duplicated().mean() > 0.4 and knn.check_data(frame, "q0") == []
+
+
+def test_a_dropped_study_frees_its_models_without_waiting_for_the_collector():
+    gc.disable()
+    try:
+        study = prepare(examples()["iris"].open().with_testing(method="folds"))
+        score(study)
+        held = [weakref.ref(study.model.training), weakref.ref(study.judges.model(9, study.model.settings).training)]
+        del study
+        assert [each() for each in held] == [None, None]
+    finally:
+        gc.enable()

@@ -1,8 +1,9 @@
 """The models that score rows in place of the one on screen, which has learnt from those rows or was tuned on them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
@@ -34,8 +35,10 @@ class Judges:
             # Tuning anew for every row would take too long, so rows are kept from it in ten groups.
             count = min(INNER_FOLDS, len(main.rows)) if self.nested else 1
             self.groups[main.rows] = splits.folds(labels.codes[main.rows], count, shuffle=True, stratify=True, seed=1)
-        self._choices = lru_cache(None)(self._choose)
-        self._learnt = lru_cache(max(1, MOST_KEPT_NUMBERS // main.scale.columns.size))(self._learn)
+        # Through a proxy, so that the models are freed as soon as the judges are dropped.
+        own = proxy(self)
+        self._choices = lru_cache(None)(partial(Judges._choose, own))
+        self._learnt = lru_cache(max(1, MOST_KEPT_NUMBERS // main.scale.columns.size))(partial(Judges._learn, own))
 
     def model(self, group: int, settings: Settings) -> Model:
         learnt = self._learnt(group)
