@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from knn_desktop.model.features import Feature
 
 ROW_HEIGHT = 26
-NAME, VALUE = 0, 1
+VALUE = 1
 
 
 class QueryModel(PlainModel):

@@ -13,7 +13,7 @@ NO_PARENT = QModelIndex()
 
 # As plain numbers: a table asks for thousands of roles per frame, and comparing enums is slow.
 TEXT, ICON, EDIT, TIP = 0, 1, 2, 3
-FONT, ALIGNMENT, BACKGROUND, FOREGROUND = 6, 7, 8, 9
+ALIGNMENT, BACKGROUND, FOREGROUND = 7, 8, 9
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 CENTRE = Qt.AlignmentFlag.AlignCenter.value
