@@ -45,7 +45,7 @@ class MapPlot(pg.PlotWidget):
         self.setMinimumHeight(120)
         self.box = self.getViewBox()
         self.box.disableAutoRange()
-        self.plotItem.layout.setContentsMargins(3, 7, 2, 7)
+        self.plotItem.layout.setContentsMargins(3, 7, 8, 7)
         self.getAxis("bottom").setHeight(40)
         self.regions, self.rows = RegionLayer(self.box, 1), DotLayer(self.box, 2)
         self.wrong, self.selected = DotLayer(self.box, 3), DotLayer(self.box, 4)
