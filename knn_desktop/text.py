@@ -47,7 +47,7 @@ def translated(text: str) -> str:
 
 
 def tr(message: str, /, **values: object) -> str:
-    return _Formatter().vformat(translated(message), (), values)
+    return _Formatter().vformat(translated(message), (), values) if values else translated(message)
 
 
 def tr_n(one: str, many: str, n: int, /, **values: object) -> str:

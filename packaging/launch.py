@@ -58,7 +58,7 @@ def main(arguments: list) -> int:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         if problem := obstacle():
             sys.exit(problem)
-        return run("pytest", *arguments[1:])
+        return run("pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
     if arguments[:1] == ["--lint"]:
         install("lint")
         return max(run("ruff", "check"), run("ruff", "format", "--check"), run("mypy"), run("lint-imports"))
