@@ -233,6 +233,11 @@ def usable_rows(frame: pd.DataFrame, features: Sequence[str], settings: Settings
     return np.flatnonzero(usable & ~rows_with_gaps(frame, features) if settings.gaps == "drop" else usable)
 
 
+def require_two_rows(rows: Ints) -> None:
+    if len(rows) < 2:
+        raise InputError(tr("Fewer than two rows can be used, which is too few to learn from and to test on."))
+
+
 def _check_k(k: int, rows: int) -> None:
     if k > rows:
         raise InputError(

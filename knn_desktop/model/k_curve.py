@@ -11,7 +11,7 @@ from knn_desktop.core import splits
 from knn_desktop.core.arrays import Floats, Ints, take_rows
 from knn_desktop.core.curves import answers_by_rule
 from knn_desktop.core.scores import ACCURACY, BALANCED_ACCURACY, RMSE, score_lines
-from knn_desktop.model.fitted import Model, checked_features, usable_rows
+from knn_desktop.model.fitted import Model, checked_features, require_two_rows, usable_rows
 from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.settings import Settings, Testing, check_choice
 from knn_desktop.model.trials import measure_for, sample_of
@@ -53,8 +53,7 @@ class Folding:
     def of(
         cls, frame: pd.DataFrame, target: str, labels: Labels, rows: Ints, count: int | None, seed: int
     ) -> "Folding":
-        if len(rows) < 2:
-            raise InputError(tr("Fewer than two rows can be used, which is too few to learn from and to test on."))
+        require_two_rows(rows)
         folds = (
             splits.folds(labels.codes[rows], min(count, len(rows)), shuffle=True, stratify=True, seed=seed)
             if count

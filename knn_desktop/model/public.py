@@ -11,15 +11,14 @@ from knn_desktop.model import searches
 from knn_desktop.model.checks import findings
 from knn_desktop.model.document import Document
 from knn_desktop.model.evaluation import complete, score
-from knn_desktop.model.fitted import Model, checked_features, usable_rows
+from knn_desktop.model.fitted import Model, checked_features, require_two_rows, usable_rows
 from knn_desktop.model.labels import target_labels
 from knn_desktop.model.project import open_project
 from knn_desktop.model.settings import Settings, Testing
 from knn_desktop.model.study import prepare
 from knn_desktop.model.tuning import Tuner
-from knn_desktop.notices import InputError, Notice
+from knn_desktop.notices import Notice
 from knn_desktop.tables.memory import table_of
-from knn_desktop.text import tr
 
 
 @dataclass(frozen=True)
@@ -148,6 +147,5 @@ def _tuner(
     document = _document(frame, target, features, settings, None, measure)
     labels = target_labels(frame[target], document.settings.task)
     rows = usable_rows(frame, document.features, document.settings, labels)
-    if len(rows) < 2:
-        raise InputError(tr("Fewer than two rows can be used, which is too few to learn from and to test on."))
+    require_two_rows(rows)
     return Tuner(document, labels, rows)

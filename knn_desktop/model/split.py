@@ -8,6 +8,7 @@ import numpy as np
 from knn_desktop.core import splits
 from knn_desktop.core.arrays import Ints
 from knn_desktop.model.document import Document
+from knn_desktop.model.fitted import require_two_rows
 from knn_desktop.model.labels import Labels, loosely
 from knn_desktop.model.settings import BY_COLUMN, FOLDS, HOLD_OUT
 from knn_desktop.notices import InputError
@@ -52,8 +53,7 @@ class Split:
 
 def split_rows(document: Document, labels: Labels, usable: Ints) -> Split:
     testing = document.testing
-    if len(usable) < 2:
-        raise InputError(tr("Fewer than two rows can be used, which is too few to learn from and to test on."))
+    require_two_rows(usable)
     roles = np.where(labels.codes < 0, UNLABELLED, LEFT_OUT).astype(np.int8)
     classes = labels.codes[usable]
     if testing.method == BY_COLUMN:
