@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from scipy.spatial.distance import cdist
 
 from knn_desktop.views.markers import class_colour
-from tests.robot import pixels_of
+from tests.robot import pixels_of, spin
 from tests.support import example
 
 
@@ -158,3 +158,18 @@ def test_a_cone_that_covers_the_whole_plane_has_no_outline_and_the_map_still_pai
     robot.type("k", 120)
     robot.plot.viewport().repaint()
     assert robot.plot.star.star.outlines == [] and len(robot.plot.star.star.neighbour_xs) == 120
+
+
+def test_a_slow_map_shows_a_quick_picture_first_and_ends_on_the_last_k(robot, monkeypatch):
+    monkeypatch.setattr("knn_desktop.model.viewport.FIRST_PICTURE", 1e-7)
+    shown = []
+    robot.plot.regions.changed.connect(lambda: shown.append(robot.plot.regions.picture))
+    for k in (9, 30, 61):
+        robot["k"].setValue(k)
+        spin(5)
+    robot.wait()
+    assert not shown[0].exact and shown[-1].exact
+    model = robot.desktop.analysis.study.model
+    assert model.settings.k == 61
+    expected = model.decision_map(*robot.plot.chart.axes, *shown[-1].viewport.centres())
+    np.testing.assert_array_equal(shown[-1].regions.winners, expected)

@@ -283,3 +283,17 @@ def test_typing_into_rows_that_are_being_replaced_changes_nothing(robot):
     cells.setData(cells.index(0, 2), "3")
     robot.wait()
     assert robot.document.table is iris.table
+
+
+def test_the_pinned_slice_follows_features_that_only_the_pinned_model_has(robot):
+    robot.tick("body_mass_g")
+    robot.act("pin")
+    robot.tick("body_mass_g")
+    pinned, seen = prepare(robot.document.pinned).model, []
+    for row in (0, 220):
+        robot.desktop.workspace.pick(row)
+        robot.wait()
+        picture, at = robot["pinned_map"].regions.picture, robot.document.table.frame.iloc[row][pinned.features]
+        seen.append(pinned.decision_map(*robot.plot.chart.axes, *picture.viewport.centres(), at=at.to_dict()))
+        np.testing.assert_array_equal(picture.regions.winners, seen[-1])
+    assert (seen[0] != seen[1]).any()

@@ -62,17 +62,22 @@ class Analysis(QObject):
 
     def _take_study(self, study: Study) -> None:
         self.study = self._last_study = study
-        self._explain()
         self.studied.emit(study)
+        self._explain(after="regions")
         self._jobs.stream(
-            "score", tr("Predicting…"), lambda: _evaluations(study), self._take_evaluation, refused=self._refuse
+            "score",
+            tr("Predicting…"),
+            lambda: _evaluations(study),
+            self._take_evaluation,
+            refused=self._refuse,
+            after="regions",
         )
 
     def _take_evaluation(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
         self.evaluated.emit(evaluation)
 
-    def _explain(self) -> None:
+    def _explain(self, after: str = "") -> None:
         study, document = self.study, self._workspace.document
         if study and document and document.query != self._query:
             self._query = query = document.query
@@ -83,6 +88,7 @@ class Analysis(QObject):
                 lambda: explain(study, query, runners_up),
                 self._take_explanation,
                 let_finish=True,
+                after=after,
             )
 
     def _take_explanation(self, explanation: Explanation) -> None:

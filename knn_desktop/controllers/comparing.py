@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from knn_desktop.controllers.context import Controller
-from knn_desktop.controllers.map import star_of
+from knn_desktop.controllers.marks import star_of
+from knn_desktop.core.arrays import Floats
 from knn_desktop.model.comparison import PinnedMap, contrasted, disagreeing_area, disagreeing_rows
 from knn_desktop.model.document import Document, Pin
 from knn_desktop.model.evaluation import Evaluation, complete, score
-from knn_desktop.model.explanation import explain
+from knn_desktop.model.explanation import Explanation, explain
 from knn_desktop.model.study import prepare
 from knn_desktop.text import percent, score_text, tr, tr_n
 from knn_desktop.views import wording
@@ -24,6 +25,7 @@ class CompareController(Controller):
         self._recipe: object = None
         self._pinned: Evaluation | None = None
         self._area: float | None = None
+        self._through: Floats | None = None
         commands.pin.triggered.connect(
             lambda on: self.workspace.edit(
                 tr("pin the model"), lambda document: replace(document, pin=Pin.of(document) if on else None)
@@ -49,7 +51,8 @@ class CompareController(Controller):
         self.window.commands.pin.setChecked(pinned is not None)
         if (pinned and pinned.recipe) == self._recipe:
             return
-        self._recipe, self._pinned, self._area = pinned and pinned.recipe, None, None
+        self._recipe = pinned and pinned.recipe
+        self._pinned = self._area = self._through = None
         self.jobs.cancel("pinned", "pinned star", "pinned regions")
         self._page.show_pinned(pinned is not None)
         if pinned:
@@ -59,7 +62,6 @@ class CompareController(Controller):
     def _take(self, pinned: Evaluation) -> None:
         self._pinned = pinned
         self._show_star()
-        self._show_regions()
         self._show_scores()
 
     def _map(self) -> PinnedMap | None:
@@ -83,36 +85,31 @@ class CompareController(Controller):
         if pinned is None or star is None or explanation is None:
             return
 
-        def work() -> tuple[Star, str]:
+        def work() -> tuple[Star, Explanation]:
             own = explain(pinned.study, explanation.query)
-            return replace(star_of(pinned.chart, own, pinned.outlines(own)), x=star.x, y=star.y), own.answer
+            return replace(star_of(pinned.chart, own, pinned.outlines(own)), x=star.x, y=star.y), own
 
         self.jobs.run("pinned star", "", work, lambda made: self._take_star(*made), let_finish=True)
 
-    def _take_star(self, star: Star, answer: str) -> None:
+    def _take_star(self, star: Star, own: Explanation) -> None:
+        pinned, before, self._through = self._map(), self._through, own.values
         self._plot.star.show_star(star)
-        self._plot.show_hover(tr("Its answer: {answer}", answer=answer[:40]), at_pointer=False)
+        self._plot.show_hover(tr("Its answer: {answer}", answer=own.answer[:40]), at_pointer=False)
+        # With features of its own, the pinned model's slice can move while the present one's stays.
+        if pinned and (before is None or not pinned.chart.plane.same_slice(before, own.values)):
+            self._show_regions()
 
     def _show_regions(self) -> None:
-        pinned, picture, explanation = self._map(), self._main.regions.picture, self.analysis.explanation
-        if pinned is None or picture is None or explanation is None:
+        pinned, picture, through = self._map(), self._main.regions.picture, self._through
+        if pinned is None or picture is None or through is None:
             return
-        study, plane = pinned.study, pinned.chart.plane
+        study, viewport = pinned.study, picture.viewport
 
         def work() -> tuple[Picture, float]:
-            height, width = picture.regions.winners.shape
-            xs, ys = replace(picture.viewport, width=width, height=height).centres()
-            regions = plane.decide(
-                study.model.training,
-                study.model.rule,
-                explain(study, explanation.query).values,
-                plane.x.snap(xs),
-                plane.y.snap(ys),
-            )
+            regions = viewport.decide(study.model, pinned.chart.plane, through, picture.step)
             differing = disagreeing_area(regions, picture.regions, study)
-            return Picture.of(regions, picture.viewport, picture.exact, study, picture.as_curve).hatched(
-                differing
-            ), float(differing.mean())
+            own = Picture.of(regions, viewport, picture.step, study, picture.as_curve)
+            return own.hatched(differing), float(differing.mean())
 
         self.jobs.run("pinned regions", tr("Sharpening the map…"), work, lambda made: self._take_regions(*made))
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 # Work shows its progress once it has taken this many seconds.
 PATIENCE = 0.3
+# The seconds for which a job lets another go first.
+HEAD_START = 0.03
 # The start of the name of a lane that writes a file.
 WRITING = "write"
 _FINISHED = object()
@@ -30,6 +32,7 @@ class _Job:
     running: bool = False
     cancelled: bool = False
     fraction: float = 0.0
+    future: Future[None] | None = None
 
     def watch(self, fraction: float) -> None:
         if self.cancelled:
@@ -74,12 +77,14 @@ class Jobs(QObject):
         *,
         refused: Callable[[InputError], object] | None = None,
         let_finish: bool = False,
+        after: str = "",
     ) -> None:
         """Run `work` in the background, and `deliver` its result in the window's thread unless it was replaced.
 
         With `let_finish`, a job that has begun is still delivered, so that a stream of requests keeps showing results.
+        The job lets the lane `after` go first, for a moment: side by side, each would keep waiting for Python's lock.
         """
-        self.stream(lane, doing, lambda: [work()], deliver, refused=refused, let_finish=let_finish)
+        self.stream(lane, doing, lambda: [work()], deliver, refused=refused, let_finish=let_finish, after=after)
 
     def stream(
         self,
@@ -90,6 +95,7 @@ class Jobs(QObject):
         *,
         refused: Callable[[InputError], object] | None = None,
         let_finish: bool = False,
+        after: str = "",
     ) -> None:
         """The same for work that yields several results, such as ever finer pictures."""
         if self._closed:
@@ -100,7 +106,8 @@ class Jobs(QObject):
         self._jobs.append(job)
         if lane not in self._workers:
             self._workers[lane] = ThreadPoolExecutor(1, thread_name_prefix=f"knn-lane-{lane}")
-        self._workers[lane].submit(self._work, job, work)
+        ahead = [other.future for other in self._jobs if other.lane == after and other.future]
+        job.future = self._workers[lane].submit(self._work, job, work, ahead)
         if not self._ticker.isActive():
             self._ticker.start()
 
@@ -124,8 +131,9 @@ class Jobs(QObject):
         self._jobs.clear()
         self._ticker.stop()
 
-    def _work(self, job: _Job, work: Callable[[], Iterable[object]]) -> None:
+    def _work(self, job: _Job, work: Callable[[], Iterable[object]], ahead: list[Future[None]]) -> None:
         try:
+            wait(ahead, HEAD_START)
             with watched_by(job.watch):
                 job.running = True
                 job.watch(0)
@@ -142,6 +150,13 @@ class Jobs(QObject):
     def _deliver(self, job: _Job, message: Any) -> None:
         if message is _FINISHED:
             self._jobs = [other for other in self._jobs if other is not job]
+            # Each file has a lane of its own, whose thread would otherwise stay for good.
+            if (
+                job.lane.startswith(WRITING)
+                and not self._closed
+                and all(other.lane != job.lane for other in self._jobs)
+            ):
+                self._workers.pop(job.lane).shutdown()
             if not self._jobs:
                 self._ticker.stop()
                 self._report()

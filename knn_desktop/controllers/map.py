@@ -1,35 +1,26 @@
 """Feeds the map, and turns what is done on it into edits."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from time import perf_counter
 
 import numpy as np
 
 from knn_desktop.controllers.context import Controller
-from knn_desktop.core.arrays import Floats
-from knn_desktop.core.fast import loading
+from knn_desktop.controllers.marks import dots_of, show_legend, star_of
+from knn_desktop.controllers.regions import RegionFeeder
 from knn_desktop.model.chart import Chart, bare_chart, draw_chart, neighbour_outline
 from knn_desktop.model.document import COMPONENTS, Document
 from knn_desktop.model.explanation import Explanation
 from knn_desktop.model.labels import Labels
 from knn_desktop.model.making import CANVAS, can_draw_on
 from knn_desktop.model.map_words import caption, describe_place, describe_row
-from knn_desktop.model.split import LEFT_OUT, NEW, TEST, UNLABELLED
+from knn_desktop.model.split import NEW, UNLABELLED
 from knn_desktop.model.steps import MEASURE
 from knn_desktop.model.study import Study
-from knn_desktop.model.viewport import Viewport, sharpening
+from knn_desktop.model.viewport import Viewport
 from knn_desktop.notices import InputError
 from knn_desktop.text import tr
 from knn_desktop.views.map.dots import Dots
-from knn_desktop.views.map.legend import Key, Legend
-from knn_desktop.views.map.regions import Picture
-from knn_desktop.views.map.star import Star
 from knn_desktop.views.markers import Look, colours_of
-
-MOST_LINES = 300
-# Seconds.
-QUICK = 0.02
 
 
 class MapController(Controller):
@@ -39,15 +30,16 @@ class MapController(Controller):
         self._chart: Chart | None = None
         self._chart_asked: tuple[object, object] = (None, None)
         self._frame: tuple[object, object] = (None, None)
-        self._regions_asked: tuple[Study, Chart, Viewport, Floats] | None = None
+        self._regions = RegionFeeder(page, self.jobs, self.analysis)
+        self._explained: Explanation | None = None
         self._query_shown: object = None
-        self._quick_for: object = None
 
         self.workspace.changed.connect(self._refresh_chart)
         self.workspace.selected.connect(self._show_selection)
         self.analysis.outdated.connect(self._outdate)
         self.analysis.refused.connect(self._show_refusal)
         self.analysis.studied.connect(self._refresh_chart)
+        self.analysis.studied.connect(self._refresh_regions)
         self.analysis.explained.connect(self._show_star)
         self.analysis.evaluated.connect(self._show_wrong)
         self.jobs.interrupted.connect(self._forget_requests)
@@ -60,9 +52,7 @@ class MapController(Controller):
         page.only_axes_asked.connect(self._use_only_axes)
 
     def _outdate(self) -> None:
-        # A quick picture may finish, so that the regions flow while K is dragged.
-        if self._quick_for is None:
-            self.jobs.cancel("regions")
+        self._regions.outdate()
         self._page.veil.drop_soon()
 
     def _forget_requests(self) -> None:
@@ -76,7 +66,7 @@ class MapController(Controller):
         if self._chart_asked[0] is study.coded and self._chart_asked[1] == (axes, comparing):
             return
         self._chart, self._chart_asked = None, (study.coded, (axes, comparing))
-        self.jobs.cancel("regions")
+        self._regions.stop()
         self._page.veil.drop_soon()
 
         def work() -> tuple[Chart, Dots]:
@@ -87,6 +77,7 @@ class MapController(Controller):
 
     def _show_refusal(self, error: InputError) -> None:
         """A drawing with too few points for a model still shows its points."""
+        self._regions.stop()
         document = self.workspace.document
         if document is None or not (document.table.is_edited and can_draw_on(document)):
             self._page.veil.drop()
@@ -137,7 +128,7 @@ class MapController(Controller):
             self._plot.frame_first_view()
         elif explanation.query != self._query_shown and not self._plot.draws:
             self._plot.keep_star_in_view()
-        self._query_shown = explanation.query
+        self._query_shown, self._explained = explanation.query, explanation
         if self.analysis.evaluation is None:
             self._plot.wrong.show_dots(None)
         self._refresh_regions()
@@ -170,38 +161,12 @@ class MapController(Controller):
         )
 
     def _refresh_regions(self) -> None:
-        chart, explanation = self._chart, self.analysis.explanation
-        if chart is None or explanation is None:
+        study, document, explained = self.analysis.study, self.workspace.document, self._explained
+        if not (self._chart and study and document and explained):
             return
-        study, through, viewport = explanation.study, explanation.values, self._viewport()
-        asked = self._regions_asked
-        if asked and asked[:3] == (study, chart, viewport) and chart.plane.same_slice(asked[3], through):
-            return
-        self._regions_asked = study, chart, viewport, through
-
-        # Where the last exact picture came quickly, a coarse one first would only flicker.
-        quick = self._quick_for == (chart, study.model.settings.weights)
-
-        def pictures() -> Iterator[tuple[Picture, float]]:
-            started = perf_counter()
-            for regions, exact in sharpening(study.model, chart.plane, through, viewport, at_once=quick):
-                yield Picture.of(regions, viewport, exact, study, chart.is_curve), perf_counter() - started
-
-        self.jobs.stream(
-            "regions",
-            tr("Sharpening the map…"),
-            pictures,
-            lambda made: self._show_picture(study, chart, *made),
-            let_finish=quick,
-        )
-
-    def _show_picture(self, study: Study, chart: Chart, picture: Picture, seconds: float) -> None:
-        self._plot.regions.show_picture(picture)
-        if picture.exact:
-            self._quick_for = (chart, study.model.settings.weights) if seconds < QUICK else None
-            loading.start()
-        if study is self.analysis.study:
-            self._page.veil.lift()
+        # Under a new K the star stays where it was, so the regions need not wait for its neighbours.
+        if explained.study is study or (explained.study.coded is study.coded and explained.query == document.query):
+            self._regions.ask(study, self._chart, self._viewport(), explained.values)
 
     def _viewport(self) -> Viewport:
         box, ratio = self._plot.box, self._plot.devicePixelRatioF()
@@ -251,33 +216,3 @@ class MapController(Controller):
                 return replace(document, axes=chart.axes).with_features(chart.axes)
 
             self.workspace.edit(tr("change the features"), narrowed)
-
-
-def dots_of(study: Study, xs: Floats, ys: Floats) -> Dots:
-    roles = study.split.roles
-    looks = np.select([roles == TEST, np.isin(roles, (UNLABELLED, NEW))], [Look.HOLLOW, Look.PALE], Look.FILLED).astype(
-        np.int8
-    )
-    return Dots.of(
-        np.flatnonzero(roles != LEFT_OUT), xs, ys, colours_of(study, study.labels.codes, study.labels.answers), looks
-    )
-
-
-def star_of(chart: Chart, explanation: Explanation, outlines: list[Floats], *, to_all: bool = False) -> Star:
-    rows = explanation.rows[: None if to_all else explanation.ballot.voter_count]
-    rows = rows[:: len(rows) // MOST_LINES + 1]
-    return Star(*chart.spot(explanation), outlines, chart.xs[rows], chart.ys[rows])
-
-
-def show_legend(legend: Legend, study: Study, *, with_wrong: bool = True) -> None:
-    counts, model = study.split.counts, study.model
-    keys = [Key(tr("training row")), Key(tr("test row"), look=Look.HOLLOW)] if counts[TEST] else []
-    if counts[NEW] or counts[UNLABELLED]:
-        keys.append(Key(tr("new row") if counts[NEW] else tr("no target"), look=Look.PALE))
-    if with_wrong and not model.regresses:
-        keys.append(Key(tr("wrong"), look=Look.WRONG))
-    legend.show_keys(
-        [str(name) for name in model.classes],
-        [*keys, Key(tr("query point"), look=Look.STAR)],
-        study.span if model.regresses else None,
-    )

@@ -15,7 +15,7 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables.reading import load
 from knn_desktop.text import tr
 
-_RESULT_LANES = {"fit", "score", "explain", "chart", "regions", "curve"}
+_RESULT_LANES = {"fit", "score", "explain", "chart", "regions", "sharpen", "curve"}
 
 
 class MessageController(Controller):

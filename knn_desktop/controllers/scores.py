@@ -1,6 +1,7 @@
 """The scores: the confusion matrix whose cells select their rows, or a regression's errors, and the threshold."""
 
 from knn_desktop.controllers.context import Controller
+from knn_desktop.model.evaluation import Evaluation
 from knn_desktop.model.study import Study
 from knn_desktop.model.tally import Tally
 from knn_desktop.text import tr, tr_n
@@ -20,7 +21,7 @@ class ScoresController(Controller):
             self.analysis.outdated.connect(veil.drop_soon)
             self.analysis.refused.connect(veil.drop)
         self.analysis.studied.connect(self._show_threshold)
-        self.analysis.evaluated.connect(self._show)
+        self.analysis.evaluated.connect(self._take)
         self.workspace.turned.connect(self._turn)
         self.workspace.selected.connect(self._follow_selection)
         self._matrix.cell_chosen.connect(self._select)
@@ -44,6 +45,11 @@ class ScoresController(Controller):
         self.window.tuning.offer_page(self._threshold, rule.positive is not None)
         if rule.positive is not None:
             self._threshold.show_threshold(study.model.classes, rule.positive, rule.threshold)
+
+    def _take(self, evaluation: Evaluation) -> None:
+        # Completing an evaluation changes only the scores of a second file.
+        if not evaluation.complete or self.workspace.shows_new:
+            self._show()
 
     def _turn(self) -> None:
         if self._cell is None or (self.analysis.study and self.analysis.study.scores_new_rows):

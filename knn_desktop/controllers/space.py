@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from knn_desktop.controllers.context import Controller
-from knn_desktop.controllers.map import MOST_LINES, dots_of, show_legend
+from knn_desktop.controllers.marks import MOST_LINES, dots_of, show_legend
 from knn_desktop.model.cloud import Cloud
 from knn_desktop.model.study import Study
 from knn_desktop.text import tr

@@ -29,7 +29,7 @@ class Example:
     testing: dict[str, Any] = field(default_factory=dict)
 
     def open(self) -> Document:
-        return self.on(read_table(resource("examples", f"{self.key}.csv")))
+        return self.on(read_table(resource("examples", f"{self.key}.csv"), encoding="utf-8"))
 
     def on(self, table: Table) -> Document:
         return Document(

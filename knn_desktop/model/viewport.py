@@ -1,7 +1,6 @@
 """The part of the plane that is on screen, pixel by pixel."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,9 @@ from knn_desktop.core.fast import loading
 from knn_desktop.core.regions import Regions
 from knn_desktop.model.fitted import Model
 from knn_desktop.model.plane import Plane
-from knn_desktop.progress import stage
+
+# The seconds that a first picture should take, and the largest side of its blocks in pixels.
+FIRST_PICTURE, COARSEST = 0.005, 12
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Viewport:
         across, down = ((np.arange(count) + 0.5) / count for count in (-(-self.width // step), -(-self.height // step)))
         return self.left + across * (self.right - self.left), self.top + down * (self.bottom - self.top)
 
+    def decide(self, model: Model, plane: Plane, through: Floats, step: int) -> Regions:
+        """The model's answer for each block, on the slice through the point `through`."""
+        xs, ys = self.centres(step)
+        return plane.decide(model.training, model.rule, through, plane.x.snap(xs), plane.y.snap(ys))
+
     def rounded(self, x: float, y: float) -> tuple[float, float]:
         """A place with no more digits than a pixel can tell."""
         sizes = (self.right - self.left) / self.width, (self.top - self.bottom) / self.height
@@ -35,16 +41,13 @@ class Viewport:
         return x, y
 
 
-def sharpening(
-    model: Model, plane: Plane, through: Floats, viewport: Viewport, *, at_once: bool = False
-) -> Iterator[tuple[Regions, bool]]:
-    """Ever finer pictures of the decision regions, each with whether it is the last: exact at every pixel."""
-    step = 1 if at_once or (plane.x.bands and plane.y.bands) else 12
-    while True:
-        xs, ys = viewport.centres(step)
-        with stage(0, 1 / step**2):
-            regions = plane.decide(model.training, model.rule, through, plane.x.snap(xs), plane.y.snap(ys))
-        yield regions, step == 1
-        if step == 1:
-            return
-        step = 1 if step <= 4 or loading.ready() else 4
+def first_step(seconds: float | None) -> int:
+    """The side of the first picture's blocks, given how long an exact one takes, if that is known."""
+    if seconds is None:
+        return COARSEST
+    return 1 if seconds < 2 * FIRST_PICTURE else min(COARSEST, math.ceil((seconds / FIRST_PICTURE) ** 0.5))
+
+
+def next_step(step: int) -> int:
+    """Without the kernels the exact picture is far off, so a finer one comes between."""
+    return 1 if step <= 4 or loading.ready() else 4

@@ -38,10 +38,10 @@ class ConfusionModel(PlainModel):
 
     def show(self, tally: Tally) -> None:
         confusion = tally.confusion
-        self.names = tuple(map(str, tally.classes))
+        before, self.names = self.names, tuple(map(str, tally.classes))
         self._counts, self._recall, self._precision = confusion.counts, confusion.recall, confusion.precision
         self._totals = confusion.counts.sum(axis=1)
-        self.reshape(len(self.names) + 1, len(self.names) + 1)
+        self.reshape(len(self.names) + 1, len(self.names) + 1, same_headings=self.names == before)
 
     def cell(self, row: int, column: int, role: int) -> Any:
         if role == ALIGNMENT:

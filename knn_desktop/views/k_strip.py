@@ -26,8 +26,9 @@ class KStrip(QWidget):
         self._k = 0
 
     def show_answers(self, labels: Sequence[int], k: int) -> None:
-        self.labels, self._k = list(labels), k
-        self.update()
+        if (list(labels), k) != (self.labels, self._k):
+            self.labels, self._k = list(labels), k
+            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if 0 < (k := int(event.position().x() / self.width() * LONGEST) + 1) <= len(self.labels):

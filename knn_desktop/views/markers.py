@@ -2,7 +2,7 @@
 
 import math
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -133,8 +133,13 @@ def draw_marker(
         radius -= 0.5
         painter.setPen(QPen(colour if look == Look.HOLLOW else QColor(colours.ink), min(1.4, size / 5)))
         painter.setBrush(QColor(colours.card) if look == Look.HOLLOW else theme.blend(colours.card, colour, 0.65))
-    outline = _STAR if look == Look.STAR else _SHAPES[label % len(_SHAPES) if 0 <= label < FIRST_SHADE else 0]
-    painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * radius for x, y in outline]))
+    shape = None if look == Look.STAR else label % len(_SHAPES) if 0 <= label < FIRST_SHADE else 0
+    painter.drawPolygon(_polygon(shape, radius).translated(centre))
+
+
+@lru_cache(256)
+def _polygon(shape: int | None, radius: float) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) * radius for x, y in (_STAR if shape is None else _SHAPES[shape])])
 
 
 def marker_pixmap(label: int, size: int, ratio: float = 2.0, look: Look = Look.FILLED) -> QPixmap:

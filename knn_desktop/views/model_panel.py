@@ -108,7 +108,8 @@ class ModelPanel(Card):
             if self._k.value() != k:
                 self._k.setValue(k)
             self._slider.setRange(1, min(largest_k, EVEN_STEPS + CLIMBING_STEPS))
-            self._slider.setValue(min(range(1, self._slider.maximum() + 1), key=lambda step: abs(self._k_at(step) - k)))
+            steps = range(min(k, EVEN_STEPS), self._slider.maximum() + 1)
+            self._slider.setValue(k if k <= EVEN_STEPS else min(steps, key=lambda step: abs(self._k_at(step) - k)))
             self._p.setValue(settings.p)
             self._balance.setChecked(settings.balance)
         for name, choice in self._choices.items():

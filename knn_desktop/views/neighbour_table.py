@@ -22,11 +22,15 @@ PLACE, ROW, CLASS, DISTANCE, WEIGHT = range(5)
 
 
 class NeighbourModel(PlainModel):
+    headings: tuple[str, ...] = ()
+
     def show(self, explanation: Explanation) -> None:
+        before, target = self.headings, tr("Value") if explanation.model.regresses else tr("Class")
+        self.headings = "#", tr("Row"), target, tr("Distance"), tr("Weight")
         self._ballot = explanation.ballot
         self.rows, self._study = explanation.rows, explanation.study
         self._labels = colours_of(explanation.study, explanation.labels, explanation.values_voted)
-        self.reshape(len(self.rows), 5)
+        self.reshape(len(self.rows), len(self.headings), same_headings=self.headings == before)
 
     def cell(self, row: int, column: int, role: int) -> Any:
         if role == TEXT:
@@ -45,13 +49,7 @@ class NeighbourModel(PlainModel):
 
     def heading(self, column: int, role: int) -> Any:
         if role == TEXT:
-            return (
-                "#",
-                tr("Row"),
-                tr("Value") if self._study.model.regresses else tr("Class"),
-                tr("Distance"),
-                tr("Weight"),
-            )[column]
+            return self.headings[column]
         return (LEFT if column in (PLACE, CLASS) else RIGHT) if role == ALIGNMENT else None
 
     def _text(self, row: int, column: int) -> str:
@@ -87,7 +85,8 @@ class NeighbourTable(PlainTable):
     def show_neighbours(self, explanation: Explanation) -> None:
         self.clearSelection()
         self.neighbours.show(explanation)
-        self.horizontalHeader().setSectionResizeMode(CLASS, QHeaderView.ResizeMode.Stretch)
+        if self.horizontalHeader().sectionResizeMode(CLASS) != QHeaderView.ResizeMode.Stretch:
+            self.horizontalHeader().setSectionResizeMode(CLASS, QHeaderView.ResizeMode.Stretch)
         widest = {
             PLACE: f"{explanation.model.settings.k + 2}=",
             ROW: "0" * len(str(len(explanation.study.split.roles))),
@@ -95,5 +94,5 @@ class NeighbourTable(PlainTable):
             WEIGHT: "100.0%",
         }
         for column, text in widest.items():
-            width = max(map(self.fontMetrics().horizontalAdvance, (text, self.neighbours.heading(column, TEXT))))
+            width = max(map(self.fontMetrics().horizontalAdvance, (text, self.neighbours.headings[column])))
             self.setColumnWidth(column, width + 12)

@@ -43,6 +43,12 @@ def _remedy_text(notice: Notice) -> str:
     }[notice.remedy]
 
 
+def _look(posted: Posted) -> object:
+    """All that a strip shows. The same words may come with another fix."""
+    notice = posted.notice
+    return posted, notice.remedy, str(notice.subject) if notice.remedy == Remedy.FIX else ""
+
+
 class NoticeStrip(QWidget):
     # Each carries a Posted.
     remedy_chosen = Signal(object)
@@ -60,9 +66,7 @@ class NoticeStrip(QWidget):
         self.hide()
 
     def show_notices(self, posted: Sequence[Posted]) -> None:
-        changed = [(each, _remedy_text(each.notice)) for each in posted] != [
-            (each, _remedy_text(each.notice)) for each in self.posted
-        ]
+        changed = list(map(_look, posted)) != list(map(_look, self.posted))
         self.posted = list(posted)
         if changed:
             self._unfolded &= len(posted) > FOLDED

@@ -60,7 +60,7 @@ class QueryEditor(PlainTable):
         if [feature for feature, _ in entries] != [feature for feature, _ in self.values.entries]:
             self.values.reshape(0, 0)
         self.values.entries = entries
-        self.values.reshape(len(entries), 2)
+        self.values.reshape(len(entries), 2, same_headings=True)
 
 
 class _ValueDelegate(QStyledItemDelegate):

@@ -33,7 +33,7 @@ class PlainModel(QAbstractTableModel):
     def margin(self, row: int, role: int) -> Any:
         return None
 
-    def reshape(self, rows: int, columns: int) -> None:
+    def reshape(self, rows: int, columns: int, *, same_headings: bool = False) -> None:
         """Announce new contents. While the shape stays, so do the scroll position and an open editor."""
         if (rows, columns) != self.shape:
             self.beginResetModel()
@@ -41,8 +41,10 @@ class PlainModel(QAbstractTableModel):
             self.endResetModel()
         elif rows and columns:
             self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
+            # New headings make the view lay itself out, and paint itself a second time.
+            if not same_headings:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, columns - 1)
+                self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self.shape[0]

@@ -1,6 +1,7 @@
 """Colours, type and icons. All are our own, since a bare classroom desktop supplies none."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -76,7 +77,12 @@ def apply_theme(application: QApplication) -> None:
 
 
 def icon(name: str, colour: str | None = None, size: int = 18) -> QIcon:
-    drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", (colour or colours.muted).encode())
+    return _drawn_icon(name, colour or colours.muted, size)
+
+
+@cache
+def _drawn_icon(name: str, colour: str, size: int) -> QIcon:
+    drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
     result = QIcon()
     for scale in (1, 2):
         pixmap = QPixmap(size * scale, size * scale)

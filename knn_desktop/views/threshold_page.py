@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from knn_desktop.text import percent, tr
@@ -50,6 +51,7 @@ class ThresholdPage(QWidget):
             plot.addItem(spot)
             plot.box.setRange(xRange=(-3, 103), yRange=(-5, 105), padding=0)
             plot.pointed.connect(lambda x, y, drag, position=position: self._point(position, x, y, drag))
+        self._tally: Tally | None = None
         self._drag = object()
         self._slider.sliderReleased.connect(lambda: setattr(self, "_drag", object()))
         self._slider.valueChanged.connect(
@@ -68,7 +70,16 @@ class ThresholdPage(QWidget):
             self._slider.setValue(round(threshold * 100))
 
     def show_tally(self, tally: Tally) -> None:
+        self._tally = tally
         self.veil.lift()
+        if self.isVisible():
+            self._draw(tally)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._tally:
+            self._draw(self._tally)
+
+    def _draw(self, tally: Tally) -> None:
         if (ranking := tally.ranking) is None or tally.positive is None:
             self._thresholds = np.empty(0)
             self._areas.setText(tr("The curves need scored rows of both classes."))

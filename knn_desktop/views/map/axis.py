@@ -31,6 +31,9 @@ class QuietAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(text_size))
 
+    def updateAutoSIPrefix(self) -> None:
+        """There is no prefix, and pyqtgraph would set the title's HTML anew at each step of a pan."""
+
     def resize_text(self, size: int) -> None:
         self.setStyle(tickFont=theme.font(size))
         self.label.setFont(theme.font(size))

@@ -64,8 +64,9 @@ class DotLayer(Layer):
     _drawn_for: object = None
 
     def show_dots(self, dots: Dots | None) -> None:
-        self.dots, self._drawn_for = dots, None
-        self.update()
+        if dots is not self.dots:
+            self.dots, self._drawn_for = dots, None
+            self.update()
 
     def row_at(self, pixel: QPointF) -> int | None:
         """The row whose marker is under the pointer."""

@@ -31,23 +31,27 @@ _ON_BORDER = 256
 class Picture:
     regions: Regions
     viewport: Viewport
-    exact: bool
+    # The side of the blocks of pixels that were decided as one.
+    step: int
     colours: NDArray[np.uint32]
     as_curve: bool = False
 
     @classmethod
-    def of(cls, regions: Regions, viewport: Viewport, exact: bool, study: Study, as_curve: bool = False) -> Picture:
+    def of(cls, regions: Regions, viewport: Viewport, step: int, study: Study, as_curve: bool = False) -> Picture:
         """Colour the regions. This runs in the background."""
         if regions.values is not None:
             tints = _mixed(ramp(256), 0.0 if as_curve else SURFACE, theme.colours.card)
-            return cls(regions, viewport, exact, tints.take(steps_of(regions.values, study.span, 256)), as_curve)
+            return cls(regions, viewport, step, tints.take(steps_of(regions.values, study.span, 256)), as_curve)
         winners, class_count = regions.winners, len(study.model.classes)
         shades = regions.shares.astype(np.uint16)
-        if exact:
-            across, down = winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1]
-            shades[:, 1:][across] = shades[1:][down] = _ON_BORDER
+        across, down = winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1]
+        shades[:, 1:][across] = shades[1:][down] = _ON_BORDER
         shades += winners.astype(np.uint16) * np.uint16(_ON_BORDER + 1)
-        return cls(regions, viewport, exact, _palette(class_count, theme.colours.card).take(shades))
+        return cls(regions, viewport, step, _palette(class_count, step, theme.colours.card).take(shades))
+
+    @property
+    def exact(self) -> bool:
+        return self.step == 1
 
     def hatched(self, area: NDArray[np.bool_]) -> Picture:
         down, across = np.ogrid[: area.shape[0], : area.shape[1]]
@@ -59,12 +63,12 @@ class Picture:
         )
 
 
-@lru_cache(4)
-def _palette(class_count: int, paper: str) -> NDArray[np.uint32]:
-    """For each class in turn, a colour per share and then that of its border."""
+@lru_cache(16)
+def _palette(class_count: int, step: int, paper: str) -> NDArray[np.uint32]:
+    """For each class in turn, a colour per share and then that of its border, which is the paler the wider it is."""
     narrowest = 1 / min(class_count, 3)
     lead = np.clip((np.arange(256) / 255 - narrowest) / (1 - narrowest), 0, 1)
-    amounts = np.append(NARROW + (UNANIMOUS - NARROW) * lead, BORDER)[None, :, None]
+    amounts = np.append(NARROW + (UNANIMOUS - NARROW) * lead, NARROW + (BORDER - NARROW) / step)[None, :, None]
     return _mixed(np.array([class_colour(label).getRgb() for label in range(class_count)])[:, None, :3], amounts, paper)
 
 
