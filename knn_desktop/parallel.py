@@ -43,6 +43,11 @@ def for_each(work: Callable[[Item], object], items: Sequence[Item]) -> None:
         for_ranges(lambda part: work(items[part.start]), len(items), lambda _left: 1)
 
 
+def for_shares(work: Callable[[slice], object], total: int, numbers: int) -> None:
+    """Give each core one share of `range(total)`, if the work touches enough `numbers` to be worth waking them."""
+    for_each(work, chunks(total, -(-total // free_cores()) if numbers > 200_000 else total))
+
+
 def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int], int]) -> None:
     """Run `work` on slices that cover `range(total)`. `size` is asked anew for each, given how much is left.
 

@@ -99,7 +99,7 @@ def test_every_search_path_on_every_metric(metric, path, kinds):
         frame[:5000], frame[5000:], knn.Settings(k=7, metric=metric, p=3, weights="inverse")
     )
     assert no_index is None and index.sweeps == (path != "walk")
-    assert (index._turn is not None) == (path == "turn" and metric in ("euclidean", "cosine"))
+    assert (index.rounding.turn is not None) == (path == "turn" and metric in ("euclidean", "cosine"))
 
 
 @given(awkward_problems())

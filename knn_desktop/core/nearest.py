@@ -167,7 +167,7 @@ class TrainingSet:
                 cut = np.concatenate([settle(batch, *search(batch, wider)) for batch in batches])
 
         self.search.expect(0 if known else len(columns))
-        order = None if known else self.search.good_order(columns)
+        order = None if known else self.search.good_order(columns, searched)
         cores = free_cores()
         share = -(-len(columns) // cores) if len(columns) * self.search.points.size > WORTH_SHARING else len(columns)
         for_ranges(

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knn_desktop.core.arrays import Floats
-from knn_desktop.parallel import chunks
+from knn_desktop.parallel import chunks, for_shares
 
 # The squares of smaller differences would round to zero.
 SMALLEST_RANGE = 1e-100
@@ -15,12 +15,17 @@ SMALLEST_RANGE = 1e-100
 
 def standard_deviation(columns: Floats) -> Floats:
     squares = np.empty(columns.shape[1])
-    # A few columns at a time, so that their centred copy stays in the cache.
-    for part in chunks(len(squares), 60_000 // len(columns)):
-        # Far from zero a mean is rounded, so the first row is taken off before it.
-        centred = columns[:, part] - columns[:1, part]
-        centred -= centred.mean(axis=0)
-        squares[part] = np.einsum("ij,ij->j", centred, centred)
+
+    def sum_squares(share: slice) -> None:
+        own, sums = columns[:, share], squares[share]
+        # A few columns at a time, so that their centred copy stays in the cache.
+        for part in chunks(len(sums), 60_000 // len(own)):
+            # Far from zero a mean is rounded, so the first row is taken off before it.
+            centred = own[:, part] - own[:1, part]
+            centred -= centred.mean(axis=0)
+            sums[part] = np.einsum("ij,ij->j", centred, centred)
+
+    for_shares(sum_squares, len(squares), columns.size)
     return np.sqrt(squares / max(1, len(columns) - 1))
 
 

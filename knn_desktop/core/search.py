@@ -49,9 +49,10 @@ class Search:
             with self._lock:
                 self._index = self._index or Index(self.points, self.ruler)
 
-    def good_order(self, columns: Floats) -> Ints | None:
+    def good_order(self, columns: Floats, count: int) -> Ints | None:
         """An order for many queries that spares the memory, if the points are too many for the cache."""
-        if self._index is None or self.points.size < CACHED or len(columns) < 5000 or self.points.shape[1] < 5:
+        quick_anyway = self.points.shape[1] < 5 and count < 15
+        if self._index is None or self.points.size < CACHED or len(columns) < 5000 or quick_anyway:
             return None
         return self._index.leaf_order(self.ruler.prepare(columns))
 
@@ -63,7 +64,8 @@ class Search:
             return max(1, min(10_000_000 // self.points.size, 200_000 // count))
         # A tree meets about twice as many rows with each further column, until it meets them all.
         met = min(rows, 3 * (count + 10) * 2**columns)
-        return max(16, min(2_000_000_000 // (met * columns), 150_000 // count, 2000 if self._index.sweeps else 25_000))
+        differences = 6_000_000_000 if self._index.pairing else 2_000_000_000
+        return max(16, min(differences // (met * columns), 150_000 // count, 2000 if self._index.sweeps else 75_000))
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         """The `count` nearest points of each query and their norms, nearest first, equal ones in any order."""

@@ -59,7 +59,11 @@ class Labels:
         return cls(*pd.factorize(column)).tidied()
 
     def tidied(self) -> "Labels":
-        present = np.flatnonzero(np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.levels) + 1)[1:])
+        # Usually every level shows within the first rows.
+        for codes in (self.codes[:2000], self.codes):
+            present = np.flatnonzero(np.bincount(codes.astype(np.intp) + 1, minlength=len(self.levels) + 1)[1:])
+            if len(present) == len(self.levels):
+                break
         try:
             order = present[self.levels[present].argsort()]
         except TypeError:
@@ -70,7 +74,8 @@ class Labels:
         # A gap makes pandas store whole numbers as 1.0 and 2.0.
         if levels.dtype.kind == "f" and np.all(np.isfinite(levels)) and np.all(levels.to_numpy() % 1 == 0):
             levels = levels.astype(np.int64)
-        return Labels(recode.take(self.codes), levels)
+        unmoved = (recode[:-1] == np.arange(len(self.levels))).all()
+        return Labels(self.codes.astype(recode.dtype) if unmoved else recode.take(self.codes), levels)
 
     def among(self, levels: "pd.Index[Any]") -> Ints:
         """Each row's position in other levels, or MISSING or UNSEEN. Capitals and 1 against "1" do not matter."""

@@ -20,6 +20,17 @@ def round_off(columns: Array, used: Array, centre: Array, unit: Array, first: in
 
 
 @kernel
+def pair_up(rounded: Array, factor: float, pairs: Array) -> None:
+    """Round each two columns to 16-bit whole numbers, side by side in one cell of `pairs`."""
+    for line in range(len(pairs)):
+        low, high, target = rounded[2 * line], rounded[min(2 * line + 1, len(rounded) - 1)], pairs[line]
+        # An odd last column is paired with zeros.
+        one, other = single(factor), single(factor if 2 * line + 1 < len(rounded) else 0.0)
+        for row in range(len(target)):
+            target[row] = np.int32(np.rint(low[row] * one)) & 0xFFFF | np.int32(np.rint(high[row] * other)) << 16
+
+
+@kernel
 def grow(sample: Array, most: int, order: Array, spans: Array, lefts: Array, axes: Array, cuts: Array) -> int:
     """Halve the sample (row, column) at the mean of its widest column until no node has more than `most` rows.
 

@@ -1,198 +1,121 @@
-"""A tree over rounded copies of the points, which finds the same nearest rows as the plain search."""
+"""Finds the same nearest rows as the plain search: shortlists them on rough copies, and measures those exactly."""
+
+from __future__ import annotations
+
+import threading
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats, Ints, take_rows
-from knn_desktop.core.fast import building
-from knn_desktop.core.fast.blas import one_blas_thread
 from knn_desktop.core.fast.compiling import Array
 from knn_desktop.core.fast.lanes import WIDTH, aligned
-from knn_desktop.core.fast.screening import LARGEST, POWERS, SQUARES, SUM, keep_nearest, measure_exactly
+from knn_desktop.core.fast.rounding import LEADING, Pairing, Rounding
+from knn_desktop.core.fast.screening import POWERS, keep_nearest, measure_exactly
 from knn_desktop.core.fast.sweeping import PACKET, PAIR, sweep
+from knn_desktop.core.fast.tree import SAMPLED_PER_LEAF, Tree
 from knn_desktop.core.fast.walking import walk
 from knn_desktop.core.metrics import Ruler
-from knn_desktop.parallel import CORES, chunks, for_each
 
 # With more columns than this, sweeping beats walking.
 FEW_COLUMNS = 5
-# The splits are chosen on a sample with at most this many rows in each leaf.
-SAMPLED_PER_LEAF = 8
-# The relative error of one float32 operation.
-ROUNDING = 2.0**-24
+# With more columns and more numbers than these, pairing gains more than it costs.
+MANY_COLUMNS, MANY_NUMBERS = 20, 100_000
 
 
 class Index:
     def __init__(self, points: Floats, ruler: Ruler) -> None:
-        self._columns, self._ruler = _as_columns(points), ruler
-        self._used = np.flatnonzero(ruler.stretch)
-        size, columns = len(points), len(self._used)
-        self.sweeps = columns > FEW_COLUMNS
-        leaf_size = 384 if columns > 10 else 256 if self.sweeps else 64
-        picked = np.random.default_rng(0).integers(0, size, size * SAMPLED_PER_LEAF // leaf_size + 32)
-        picked.sort()
-        self._choose_rounding(take_rows(points, picked[:: len(picked) // 300 + 1]))
-        rounded = self._rounded(self._columns)
-        self._grow(np.ascontiguousarray(rounded[: 32 if self._turn is not None else None, picked].T))
-        self._pack(rounded)
+        self._columns, self._ruler, self._lock = _as_columns(points), ruler, threading.Lock()
+        size, columns = len(points), np.count_nonzero(ruler.stretch)
+        self.sweeps = bool(columns > FEW_COLUMNS)
+        leaf_size = 384 if columns > 10 else 256 if self.sweeps else 128
+        picked = np.sort(np.random.default_rng(0).integers(0, size, size * SAMPLED_PER_LEAF // leaf_size + 32))
+        self.rounding = Rounding(take_rows(points, picked[:: len(picked) // 300 + 1]), ruler, may_turn=self.sweeps)
+        rounded = self.rounding.of(self._columns)
+        self._tree = Tree(rounded[: LEADING if self.rounding.turn else None], picked, PAIR if self.sweeps else WIDTH)
+        # A sweep looks at the first columns of a leaf's box only.
+        self._boxed = min(columns, 16 if self.rounding.turn else 32)
+        self._nodes: tuple[Array, ...] | None = None
+        may_pair = ruler.power == 2 and columns > MANY_COLUMNS and rounded.size > MANY_NUMBERS
+        self.pairing = Pairing.if_fine_enough(rounded) if may_pair else None
+        if self.pairing:
+            boxes = self._tree.pack(rounded[: self._boxed])[1] * np.float32(self.pairing.factor)
+            self._leaves = self._tree.pack(self.pairing.of(rounded))[0], boxes, self._tree.spare_slots()
+        else:
+            nodes = self._walkable(rounded)
+            self._leaves = nodes[0], nodes[3], np.empty(0, dtype=np.float32)
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         columns = _as_columns(queries)
-        rounded = self._rounded(columns)
-        homes = self._route(rounded)
-        order = self._in_order(homes)
-        by_row = np.ascontiguousarray(rounded.T)
-        sizes = (
-            np.abs(rounded).sum(axis=0, dtype=np.float64)
-            if self._metric[0] != SQUARES
-            else np.sqrt(np.einsum("ij,ij->j", rounded, rounded, dtype=np.float64))
-        )
-        blurs = np.where(sizes < building.FARTHEST / 100, sizes * self._blur + self._least_blur, np.inf)
+        rounded = self.rounding.of(columns)
+        homes, sizes = self._tree.route(rounded), self.rounding.sizes(rounded)
+        left, blurs = self._tree.in_order(homes), self.rounding.blurs(sizes)
         found, norms = np.empty((len(queries), count), dtype=np.intp), np.empty((len(queries), count))
 
         def finish(order: Ints, ends: Array, listed: Array) -> None:
-            owners = np.repeat(order, np.diff(ends[: len(order) + 1]))
-            work = np.empty((3, len(owners)))
-            measure_exactly(self._columns, columns, self._ruler.stretch, float(self._ruler.power), owners, listed, work)
-            keep_nearest(order, ends, listed, work[0], found, norms)
+            measured = self._measure(columns, np.repeat(order, np.diff(ends)), listed[: ends[-1]])
+            keep_nearest(order, ends, listed, measured, found, norms)
 
-        ends = np.empty(len(order) + 1, dtype=np.intp)
-        if self.sweeps and len(order) >= PACKET:
-            finish(order, ends, self._sweep(by_row[order], blurs[order], homes[order], count, ends))
-            order = order[np.diff(ends) == 0]
-        while len(order):
-            listed = np.empty(len(order) * (count + count // 8 + 4) + len(self._tree[1]), dtype=np.int32)
-            done = walk(
-                self._tree,
-                self._metric,
-                by_row.take(order, axis=0),
-                blurs[order],
-                count,
-                self._walking_scratch(),
-                ends,
-                listed,
-            )
-            finish(order[:done], ends, listed)
-            order = order[done:]
+        if self.pairing or (self.sweeps and len(left) >= PACKET):
+            waiting = ~self.pairing.fits(sizes) if self.pairing else np.zeros(len(left), dtype=bool)
+            if len(order := left[~waiting[left]]):
+                ends, listed = self._sweep(rounded.take(order, axis=1), blurs[order], homes[order], count)
+                finish(order, ends, listed)
+                waiting[order] = np.diff(ends) == 0
+            left = left[waiting[left]]
+        while len(left):
+            ends, listed = self._walk(rounded.T.take(left, axis=0), blurs[left], count)
+            finish(left[: len(ends) - 1], ends, listed)
+            left = left[len(ends) - 1 :]
         return found, norms
 
     def leaf_order(self, queries: Floats) -> Ints:
         """An order in which successive queries meet the same leaves, which are then still in the cache."""
-        return self._in_order(self._route(self._rounded(_as_columns(queries))))
+        return self._tree.in_order(self._tree.route(self.rounding.of(_as_columns(queries))))
 
-    def _in_order(self, leaves: Array) -> Ints:
-        # NumPy sorts small integers in linear time.
-        return np.argsort(leaves.astype(np.min_scalar_type(self._leaves)), kind="stable")
+    def _measure(self, queries: Floats, owners: Ints, listed: Array) -> Floats:
+        """The exact norm from each query in `owners` to the row in `listed`."""
+        # Through many columns it pays to go in the order of the rows, which the memory can deliver ahead.
+        order = np.argsort(listed) if len(queries) > 60 else slice(None)
+        ruler, work, measured = self._ruler, np.empty((3, len(owners))), np.empty(len(owners))
+        measure_exactly(self._columns, queries, ruler.stretch, float(ruler.power), owners[order], listed[order], work)
+        measured[order] = work[0]
+        return measured
 
-    def _choose_rounding(self, sample: Floats) -> None:
-        """Centre and scale the points, where float32 is at its best, and work out how far it can then be off."""
-        power, columns = self._ruler.power, len(self._used)
-        self._centre = np.sort(sample, axis=0)[len(sample) // 2].copy()
-        scaled = ((sample - self._centre) * self._ruler.stretch)[:, self._used]
-        typical = float(np.median(np.abs(scaled).max(axis=1))) or float(np.abs(scaled).max()) or 1.0
-        self._unit = self._ruler.stretch / typical
-        self._turn = _leading_directions(scaled / typical) if self.sweeps and power == 2 else None
+    def _walkable(self, rounded: Array | None = None) -> tuple[Array, ...]:
+        """The tree in float32. After pairing it is only made for a query that pairs could not serve."""
+        with self._lock:
+            if self._nodes is None:
+                blocks, boxes = self._tree.pack(self.rounding.of(self._columns) if rounded is None else rounded)
+                self._nodes = blocks, self._tree.rows, self._tree.starts, boxes, *self._tree.widened(boxes)
+            return self._nodes
 
-        # Each coordinate is off by one rounding, or after a turn by one for each term of each of its sums.
-        coordinates = ROUNDING * (1 if self._turn is None else 2 * columns**1.5)
-        slack = 1 + 4 * (coordinates + ROUNDING * (columns + 8))
-        kind = {2.0: SQUARES, 1.0: SUM}.get(power, POWERS if power <= 12 else LARGEST)
-        # A rough power is off by up to 0.087 in its logarithm, going and coming.
-        slack *= {POWERS: 2 ** (0.09 * (1 + 1 / power)), LARGEST: columns ** (1 / power)}.get(kind, 1.0)
-        self._metric = kind, float(power), slack
-        self._blur = 6 * coordinates * slack
-        self._least_blur = 4 * (columns * 1e-37) ** (1 / power if kind in (SQUARES, POWERS) else 1)
+    def _walk(self, queries: Array, blurs: Floats, count: int) -> tuple[Array, Array]:
+        """The shortlists of the first queries, as many as there is room for, and where each list ends."""
+        nodes, slots = self._walkable(), len(self._tree.rows)
+        stack = nodes[4].size + 2
+        scratch = *_shortlists(slots + 2 * WIDTH), aligned(WIDTH), np.empty(stack, dtype=np.int32), aligned(stack)
+        ends = np.empty(len(queries) + 1, dtype=np.intp)
+        listed = np.empty(len(queries) * (count + count // 8 + 4) + slots, dtype=np.int32)
+        done = walk(nodes, self.rounding.metric, queries, blurs, count, scratch, ends, listed)
+        return ends[: done + 1], listed
 
-    def _rounded(self, columns: Floats) -> Array:
-        rounded = np.empty((len(self._used), columns.shape[1]), dtype=np.float32)
-        for_each(
-            lambda part: building.round_off(columns, self._used, self._centre, self._unit, part.start, rounded[part]),
-            _shares(len(rounded), rounded.size),
-        )
-        if (turn := self._turn) is not None:
-            turned = np.empty_like(rounded)
-            with one_blas_thread():
-                for_each(
-                    lambda part: np.matmul(turn, rounded[:, part], out=turned[:, part]),
-                    _shares(turned.shape[1], turned.size),
-                )
-            return turned
-        return rounded
-
-    def _grow(self, sample: Array) -> None:
-        most = 2 * len(sample)
-        spans, cuts = np.empty((most, 2), dtype=np.intp), np.empty(most, dtype=np.float32)
-        lefts, axes = np.empty((2, most), dtype=np.uint32)
-        count = building.grow(
-            sample, SAMPLED_PER_LEAF, np.arange(len(sample), dtype=np.uint32), spans, lefts, axes, cuts
-        )
-        leaves = np.flatnonzero(lefts[:count] == np.arange(count))
-        leaf_of = np.zeros(count, dtype=np.uint32)
-        leaf_of[leaves[np.argsort(spans[leaves, 0])]] = np.arange(len(leaves))
-        self._leaves, self._splits = len(leaves), (lefts[:count], axes[:count], cuts[:count], leaf_of)
-
-    def _route(self, rounded: Array) -> Array:
-        leaves = np.empty(rounded.shape[1], dtype=np.uint32)
-        for_each(
-            lambda part: building.route(rounded, part.start, part.stop, *self._splits, leaves),
-            _shares(len(leaves), 4 * len(leaves)),
-        )
-        return leaves
-
-    def _pack(self, rounded: Array) -> None:
-        leaves, columns = self._route(rounded), len(rounded)
-        sizes, multiple = np.bincount(leaves, minlength=self._leaves), PAIR if self.sweeps else WIDTH
-        starts = np.concatenate([[0], np.cumsum(-(-sizes // multiple) * multiple)])
-        rows = np.zeros(starts[-1], dtype=np.uint32)
-        building.deal(leaves, starts.copy(), rows)
-        blocks, boxes = aligned(starts[-1] * columns), np.empty((self._leaves, columns, 2), dtype=np.float32)
-        for_each(
-            lambda part: building.pack(rounded, part.start, part.stop, rows, starts, sizes, blocks, boxes),
-            _shares(self._leaves, rounded.size),
-        )
-
-        lefts, _, _, leaf_of = self._splits
-        children = np.empty((self._leaves, WIDTH), dtype=np.int32)
-        children = children[
-            : building.widen(
-                lefts, np.empty(len(lefts), dtype=np.intp), leaf_of, np.empty(self._leaves, dtype=np.int32), children
-            )
-        ]
-        walls = aligned(len(children) * columns * 2 * WIDTH)
-        building.enclose(children, boxes, walls.reshape(len(children), columns, 2, WIDTH))
-        self._tree = blocks, rows, starts, boxes, children, walls
-
-    def _walking_scratch(self) -> tuple[Array, ...]:
-        room, stack = len(self._tree[1]) + 2 * WIDTH, self._tree[4].size + 2
-        return *_shortlists(room), aligned(WIDTH), np.empty(stack, dtype=np.int32), aligned(stack)
-
-    def _sweep(self, queries: Array, blurs: Floats, homes: Array, count: int, ends: Array) -> Array:
-        padded = -(-len(queries) // WIDTH) * WIDTH
-        across = np.zeros((min(queries.shape[1], 32 if self._turn is None else 16), padded), dtype=np.float32)
-        across[:, : len(queries)] = queries[:, : len(across)].T
-        room = len(queries) * (2 * count + (1000 if self._metric[0] == POWERS else 150))
-        lists = *_shortlists(room), aligned(PACKET * PAIR)
+    def _sweep(self, rounded: Array, blurs: Floats, homes: Array, count: int) -> tuple[Array, Array]:
+        """The same for all the queries, given as (column, row). A list that overflowed is empty."""
+        size, metric = len(homes), self.rounding.metric
+        padded = -(-size // WIDTH) * WIDTH
+        across = np.zeros((self._boxed, padded), dtype=np.float32)
+        across[:, :size] = rounded[: self._boxed]
+        if self.pairing:
+            across *= np.float32(self.pairing.factor)
+            rounded, blurs = self.pairing.of(rounded), blurs * self.pairing.factor + self.pairing.blur * metric[2]
+        room = size * (2 * count + (1000 if metric[0] == POWERS else 150))
         states = aligned(padded), np.empty(padded, dtype=np.intp), np.empty(padded, dtype=np.uint32)
-        listed = np.empty(room, dtype=np.int32)
-        step = queries.shape[1] if self._turn is None else 8
-        sweep(self._tree, self._metric, queries, across, blurs, homes, step, count, (*lists, *states), ends, listed)
-        return listed
-
-
-def _leading_directions(sample: Floats) -> Array | None:
-    """A turn that brings most of the variance into the first columns, where there is one. It changes no distance."""
-    sample = np.clip(sample - sample.mean(axis=0), -1e6, 1e6)
-    rows, columns = sample.shape
-    if rows < 100 or columns > 1000:
-        return None
-    with one_blas_thread():
-        covariance = sample.T @ sample
-        # How many directions the variance is spread over, found without the cost of finding them.
-        if np.trace(covariance) ** 2 >= 0.35 * min(columns, rows / 3) * np.square(covariance).sum():
-            return None
-        leading = covariance[:, :: max(1, columns // 32)]
-        for _ in range(2):
-            leading = covariance @ np.linalg.qr(leading)[0]
-        return np.ascontiguousarray(np.linalg.qr(leading, mode="complete")[0].T, dtype=np.float32)
+        scratch = *_shortlists(room), aligned(PACKET * PAIR), *states
+        ends, listed = np.empty(size + 1, dtype=np.intp), np.empty(room, dtype=np.int32)
+        leaves, queries = (self._tree.rows, self._tree.starts, *self._leaves), np.ascontiguousarray(rounded.T)
+        step = 8 if self.rounding.turn else len(rounded)
+        sweep(leaves, metric, queries, across, blurs, homes, step, count, scratch, ends, listed)
+        return ends, listed
 
 
 def _as_columns(table: Floats) -> Floats:
@@ -204,8 +127,3 @@ def _shortlists(room: int) -> tuple[Array, Array, Array]:
     """Scores, and their rows' slots twice over: as lanes to move, and as numbers to read."""
     slots = aligned(room)
     return aligned(room), slots, slots.view(np.uint32)
-
-
-def _shares(total: int, work: int) -> list[slice]:
-    """A share for each core, if the work is worth waking them for."""
-    return chunks(total, -(-total // CORES) if work > 200_000 else total)

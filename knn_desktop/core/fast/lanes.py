@@ -183,6 +183,16 @@ def from_bits(builder: Any, lanes: Any) -> Any:
     return builder.bitcast(builder.fptosi(lanes, _INTEGERS), _FLOATS)
 
 
+@_operation(_LANES, _LANES, _LANES, _LANES)
+def add_paired_squares(builder: Any, total: Any, one: Any, other: Any) -> Any:
+    """For lanes that carry two 16-bit whole numbers: add the squares of both differences to a 32-bit total."""
+    halves, wide = ir.VectorType(ir.IntType(16), 2 * WIDTH), ir.VectorType(ir.IntType(32), 2 * WIDTH)
+    gaps = builder.sext(builder.sub(builder.bitcast(one, halves), builder.bitcast(other, halves)), wide)
+    squares = builder.mul(gaps, gaps)
+    even, odd = (builder.shuffle_vector(squares, squares, _INTEGERS(list(range(i, 2 * WIDTH, 2)))) for i in (0, 1))
+    return builder.bitcast(builder.add(builder.bitcast(total, _INTEGERS), builder.add(even, odd)), _FLOATS)
+
+
 @_operation(_WHOLE, _WHOLE)
 def count_bits(builder: Any, mask: Any) -> Any:
     return builder.ctpop(mask)

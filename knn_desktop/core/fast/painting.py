@@ -14,7 +14,7 @@ from knn_desktop.core.fast.sheet import lay_out, rough_rows
 from knn_desktop.core.nearest import TrainingSet
 from knn_desktop.core.vote import class_weights, threshold_weights
 from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByPlace, Rule
-from knn_desktop.parallel import CORES, for_each
+from knn_desktop.parallel import for_each, free_cores
 from knn_desktop.progress import stage
 
 Tile = tuple[int, int, int, int]
@@ -93,7 +93,7 @@ def _first_pieces(whole: Piece, view: tuple[Any, ...], places: int) -> list[Piec
         pieces[position] = tile, kept[:, : size + WIDTH].copy() if 3 * size < kept.shape[1] else kept, size
 
     for _ in range(4):
-        if len(pieces) >= max(4 * CORES, places // 2):
+        if len(pieces) >= max(4 * free_cores(), places // 2):
             break
         pieces = [(quarter, near, size) for tile, near, size in pieces for quarter in _quarters(tile)]
         with stage(0, 0.1):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_desktop.core.fast.index import FEW_COLUMNS, Index
+from knn_desktop.core.fast.index import Index
 from knn_desktop.core.fast.painting import fill_certain
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.nearest import TrainingSet
@@ -10,7 +10,7 @@ from knn_desktop.core.weights import Rule
 
 
 def rehearse() -> None:
-    for columns in (FEW_COLUMNS + 1, 2):
+    for columns in (60, 2):
         points, ruler = np.random.default_rng(0).random((2100, columns)), Ruler(np.ones(columns), 2)
         Index(points, ruler).nearest(points[:8], 2)
     training = TrainingSet(points, np.arange(len(points)) % 2, 2, ruler)

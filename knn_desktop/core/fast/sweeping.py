@@ -3,7 +3,19 @@
 from typing import Any
 
 from knn_desktop.core.fast.compiling import Array, kernel, part, unsigned, whole
-from knn_desktop.core.fast.lanes import WIDTH, at_most, every, larger, load, lowest_bit, smaller, store
+from knn_desktop.core.fast.lanes import (
+    WIDTH,
+    Lanes,
+    add_paired_squares,
+    at_most,
+    bits_of,
+    every,
+    larger,
+    load,
+    lowest_bit,
+    smaller,
+    store,
+)
 from knn_desktop.core.fast.screening import (
     LARGEST,
     NO_LIMIT,
@@ -18,6 +30,19 @@ from knn_desktop.core.fast.screening import (
 
 # Four queries against two blocks keep eight sums in registers, and the processor's arithmetic units busy.
 PACKET, PAIR = 4, 2 * WIDTH
+# A further kind: squares, of columns that are paired as whole numbers.
+PAIRED = 4
+
+
+@part
+def _add(total: Lanes, rows: Lanes, own: Lanes, kind: int, power: float) -> Lanes:
+    return add_paired_squares(total, rows, own) if kind == PAIRED else add_gap(total, rows - own, kind, power)
+
+
+@part
+def _within(left: Lanes, right: Lanes, limit: float, kind: int) -> int:
+    lowest = smaller(bits_of(right), bits_of(left)) if kind == PAIRED else smaller(right, left)
+    return int(at_most(lowest, every(limit)))
 
 
 @part
@@ -46,19 +71,19 @@ def _measure(
             column = unsigned(place)
             left, right = load(blocks, first + place * WIDTH), load(blocks, second + place * WIDTH)
             own = every(queries[a, column])
-            a0, a1 = add_gap(a0, left - own, kind, power), add_gap(a1, right - own, kind, power)
+            a0, a1 = _add(a0, left, own, kind, power), _add(a1, right, own, kind, power)
             own = every(queries[b, column])
-            b0, b1 = add_gap(b0, left - own, kind, power), add_gap(b1, right - own, kind, power)
+            b0, b1 = _add(b0, left, own, kind, power), _add(b1, right, own, kind, power)
             own = every(queries[c, column])
-            c0, c1 = add_gap(c0, left - own, kind, power), add_gap(c1, right - own, kind, power)
+            c0, c1 = _add(c0, left, own, kind, power), _add(c1, right, own, kind, power)
             own = every(queries[d, column])
-            d0, d1 = add_gap(d0, left - own, kind, power), add_gap(d1, right - own, kind, power)
+            d0, d1 = _add(d0, left, own, kind, power), _add(d1, right, own, kind, power)
         start += step
-        near = at_most(smaller(a1, a0), every(limits[a])) | at_most(smaller(b1, b0), every(limits[b]))
-        if not near | at_most(smaller(c1, c0), every(limits[c])) | at_most(smaller(d1, d0), every(limits[d])):
+        near = _within(a0, a1, limits[a], kind) | _within(b0, b1, limits[b], kind)
+        if not near | _within(c0, c1, limits[c], kind) | _within(d0, d1, limits[d], kind):
             return False
     for position, lanes in enumerate((a0, a1, b0, b1, c0, c1, d0, d1)):
-        store(scores, position * WIDTH, lanes)
+        store(scores, position * WIDTH, bits_of(lanes) if kind == PAIRED else lanes)
     return True
 
 
@@ -84,7 +109,7 @@ def _near_leaf(box: Array, across: Array, limits: Array, metric: Any, active: Ar
 
 @kernel
 def sweep(
-    tree: Any,
+    packed: Any,
     metric: Any,
     queries: Array,
     across: Array,
@@ -96,8 +121,11 @@ def sweep(
     ends: Array,
     listed: Array,
 ) -> None:
-    """Shortlist queries, given in the order of their leaves. One whose list overflows with ties gets an empty one."""
-    blocks, rows, starts, boxes, _children, _walls = tree
+    """Shortlist queries, given in the order of their leaves. One whose list overflows with ties gets an empty one.
+
+    Paired blocks cannot hold infinity in their spare slots, so they come with `spare`, which is added to the scores.
+    """
+    rows, starts, blocks, boxes, spare = packed
     values, slots, numbers, scores, limits, sizes, active = scratch
     kind, power, _slack = metric
     room, leaves = len(values) // len(queries), len(boxes)
@@ -123,7 +151,9 @@ def sweep(
                     active[min(first + 3, last)],
                 )
                 # Spelt out so that each kind gets an inner loop of its own.
-                if kind == SQUARES:
+                if len(spare):
+                    near = _measure(blocks, slot, queries, packet, limits, step, whole(PAIRED), power, scores)
+                elif kind == SQUARES:
                     near = _measure(blocks, slot, queries, packet, limits, step, whole(SQUARES), power, scores)
                 elif kind == SUM:
                     near = _measure(blocks, slot, queries, packet, limits, step, whole(SUM), power, scores)
@@ -136,7 +166,9 @@ def sweep(
                     start, limit = whole(query) * room, limits[query]
                     end = start + sizes[query]
                     for half in range(0, PAIR, WIDTH):
-                        end = add_to_list(load(scores, member * PAIR + half), limit, slot + half, values, slots, end)
+                        own = load(scores, member * PAIR + half)
+                        own = own + load(spare, slot + half) if len(spare) else own
+                        end = add_to_list(own, limit, slot + half, values, slots, end)
                     if end - start > max(sizes[query], count + count // 2 + 1):
                         end, limits[query] = tighten(values, slots, start, end, count, blurs[query], metric)
                     if end - start > room - PAIR - WIDTH:
