@@ -102,6 +102,36 @@ def test_every_search_path_on_every_metric(metric, path, kinds):
     assert (index.rounding.turn is not None) == (path == "turn" and metric in ("euclidean", "cosine"))
 
 
+@pytest.mark.parametrize("kinds", [["measured"], ["duplicated", "binary"], ["measured", *["collinear"] * 4]])
+@pytest.mark.parametrize("columns", [41, 130])
+def test_paired_columns_give_the_same_rows_even_for_queries_that_do_not_fit_them(kinds, columns):
+    frame = table_of((kinds * columns)[:columns], 3100, seed=4)
+    frame.iloc[:, :-1] = frame.iloc[:, :-1].astype(float)
+    # Near copies are closer to each other than whole numbers can tell.
+    frame.iloc[:400, :-1] = frame.iloc[-1, :-1].to_numpy(float) + np.random.default_rng(5).normal(0, 1e-5, (400, 1))
+    frame.iloc[3000:3040, :-1] *= np.geomspace(1, 1e6, 40)[:, None]
+    assert assert_searches_agree(frame[:3000], frame[3000:], knn.Settings(k=6))[1].pairing
+
+
+def test_an_outlier_rules_pairing_out():
+    frame = table_of(["measured"] * 40, 3100, seed=4)
+    frame.iloc[7, 3] = 1e5
+    assert not assert_searches_agree(frame[:3000], frame[3000:], knn.Settings(scaling="none"))[1].pairing
+
+
+@given(st.integers(0, 999), st.sampled_from([6, 32, 33, 200]))
+def test_a_turn_changes_no_distance_by_more_than_it_admits(seed, columns):
+    from knn_desktop.core.fast.rounding import ROUNDING, Turn
+
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(300, 2)) @ random.normal(size=(2, columns)) + random.normal(0, 0.1, (300, columns))
+    before = points.T.astype(np.float32, order="C")
+    turn, after = Turn.onto_leading_directions(points * [30, *[1] * (columns - 1)]), before.copy()
+    turn.apply(after)
+    lengths = [np.linalg.norm(each.astype(float), axis=0) for each in (before, after)]
+    np.testing.assert_allclose(*lengths, rtol=turn.roundings * ROUNDING)
+
+
 @given(awkward_problems())
 def test_searches_agree_on_awkward_columns(problem):
     assert_searches_agree(*problem)
@@ -120,6 +150,15 @@ def test_maps_agree_on_awkward_columns_at_any_zoom(problem, zoom):
             lambda: knn.fit(train, "label", settings=settings).decision_map("x0", "x1", xs, ys[::-1], at=at)
         )
     )
+
+
+@pytest.mark.parametrize("k", [2, 4, 15, 50])
+@pytest.mark.parametrize("settings", [{}, {"weights": "rank"}, {"balance": True}, {"metric": "manhattan"}])
+@pytest.mark.parametrize(("classes", "kind"), [(2, "measured"), (3, "duplicated"), (12, "measured")])
+def test_maps_agree_where_votes_are_often_tied(k, settings, classes, kind):
+    frame = table_of([kind, "measured"], 1200, seed=6).round(2).assign(label=pd.Categorical(np.arange(1200) % classes))
+    model, places = knn.fit(frame, "label", settings=knn.Settings(k=k, **settings)), np.linspace(-0.1, 0.6, 64)
+    np.testing.assert_array_equal(*plain_and_fast(lambda: model.decision_map("x0", "x1", places, places)))
 
 
 @pytest.mark.parametrize("metric", METRICS)

@@ -1,5 +1,6 @@
 """Step 2: pick the K nearest rows, and every row that ties with them."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.search import Search
-from knn_desktop.core.twins import find_twins
+from knn_desktop.core.twins import Twins, find_twins
 from knn_desktop.parallel import chunks, for_ranges, free_cores
 
 # Less work than this, in differences between two numbers, is done before a second thread would have woken.
@@ -101,6 +102,15 @@ class TrainingSet:
                 self.means = np.add.reduceat(values[self.twins.members], self.twins.starts) / self.twins.counts
         self.labels = labels
         self.search = Search(ruler.prepare(columns, training=True), ruler)
+
+    def only(self, needed: Flags) -> "TrainingSet":
+        """For classes: a set that votes alike on queries whose neighbours are all among the `needed` points."""
+        points, part = np.flatnonzero(needed), copy.copy(self)
+        if 4 * len(points) > len(needed):
+            return self
+        part.labels, part.search = self.labels[points], Search(take_rows(self.search.points, points), self.ruler)
+        part.twins = self.twins and Twins(self.twins.members, self.twins.starts[points], self.twins.counts[points])
+        return part
 
     @cached_property
     def far_beyond(self) -> float:

@@ -64,18 +64,26 @@ def decide_grid(training: TrainingSet, rule: Rule, grid: Grid, *, shading: bool 
 
     from knn_desktop.core.fast.painting import fill_certain
 
-    like = fill_certain(training, rule, *grid.flat, shading, regions.winners, regions.shares)
+    narrowed = fill_certain(training, rule, *grid.flat, shading, regions.winners, regions.shares)
     pixels = np.flatnonzero(regions.winners < 0)
-    leaders = pixels if like is None else np.where(like.ravel()[pixels], like.ravel()[pixels] - 1, pixels)
-    with stage(0 if like is None else 0.9, 1):
-        _decide(training, rule, grid, regions, pixels[leaders == pixels], lambda: False)
-    for array in (regions.winners.ravel(), regions.shares.ravel()):
-        array[pixels] = array[leaders]
+    if narrowed is None:
+        _decide(training, rule, grid, regions, pixels)
+    elif len(pixels):
+        like, needed = narrowed[0].ravel()[pixels], narrowed[1]
+        with stage(0.9, 1):
+            _decide(training.only(needed), rule, grid, regions, pixels[like == 0])
+        for array in (regions.winners.ravel(), regions.shares.ravel()):
+            array[pixels[like > 0]] = array[like[like > 0] - 1]
     return regions
 
 
 def _decide(
-    training: TrainingSet, rule: Rule, grid: Grid, regions: Regions, pixels: Ints, give_way: Callable[[], bool]
+    training: TrainingSet,
+    rule: Rule,
+    grid: Grid,
+    regions: Regions,
+    pixels: Ints,
+    give_way: Callable[[], bool] = lambda: False,
 ) -> None:
     done = 0
     while done < len(pixels) and not give_way():

@@ -1,19 +1,18 @@
 """Has the kernels fill in the pixels of a map that are certain."""
 
 import threading
-from typing import Any
 
 import numpy as np
 
-from knn_desktop.core.arrays import Floats, Ints
+from knn_desktop.core.arrays import Flags, Floats, Ints
 from knn_desktop.core.fast import tiling
 from knn_desktop.core.fast.compiling import Array
 from knn_desktop.core.fast.lanes import WIDTH, aligned
-from knn_desktop.core.fast.pixels import OCTAVES, SIDE, STEPS
+from knn_desktop.core.fast.scoring import SIDE, View
 from knn_desktop.core.fast.sheet import lay_out, rough_rows
+from knn_desktop.core.fast.terms import pixel_scratch, terms_of
 from knn_desktop.core.nearest import TrainingSet
-from knn_desktop.core.vote import class_weights, threshold_weights
-from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByPlace, Rule
+from knn_desktop.core.weights import WEIGHTINGS, ByPlace, Rule
 from knn_desktop.parallel import for_each, free_cores
 from knn_desktop.progress import stage
 
@@ -24,10 +23,11 @@ Piece = tuple[Tile, Array, int]
 
 def fill_certain(
     training: TrainingSet, rule: Rule, plane: Floats, xs: Floats, ys: Floats, shading: bool, winners: Ints, shares: Ints
-) -> Ints | None:
+) -> tuple[Ints, Flags] | None:
     """Fill the pixels `plane[0] + x * plane[1] + y * plane[2]` whose winner is certain.
 
-    Returns, for each pixel, one more than the position of a pixel that must get the same answer, or 0.
+    Returns, for each pixel, one more than the position of a pixel that must get the same answer, or 0;
+    and which training points the pixels that are left have for neighbours.
     None means that this metric or weighting has no bounds on this plane.
     """
     in_order = all((np.diff(places) >= 0).all() or (np.diff(places) <= 0).all() for places in (xs, ys))
@@ -38,51 +38,29 @@ def fill_certain(
         sheet = lay_out(training, np.vstack([middle @ plane, plane[1:]]), xs - middle[1], ys - middle[2])
     if sheet is None:
         return None
-    tilts = (
-        (class_weights(training, rule) * threshold_weights(rule, len(training.class_sizes)))[:, 0]
-        if rule.is_tilted
-        else np.empty(0)
-    )
-    terms = (
-        *_weight_tables(rule),
-        float(MARGIN**sheet.degree),
-        shading,
-        training.twins.counts if training.twins else np.empty(0, dtype=np.intp),
-        tilts / tilts.max(initial=0),
-    )
-    like = np.zeros(winners.shape, dtype=np.int32)
+    terms = terms_of(training, rule, sheet.degree, shading)
+    like, needed = np.zeros(winners.shape, dtype=np.int32), np.zeros(len(sheet.exact), dtype=bool)
     own = threading.local()
 
     def paint(piece: Piece) -> None:
         tile, near, size = piece
         if not hasattr(own, "scratch"):
-            own.scratch = _pixel_scratch(rule.k, len(training.class_sizes))
+            own.scratch = pixel_scratch(rule.k, len(training.class_sizes))
         depth = int(max(tile[1] - tile[0], tile[3] - tile[2])).bit_length()
         room = rough_rows((size + 3 * WIDTH) * (depth + 1))
         room[:, : size + WIDTH] = near[:, : size + WIDTH]
         tally, stack = np.empty(len(training.class_sizes), dtype=np.intp), np.empty((4 * depth + 4, 6), dtype=np.intp)
         scratch = _bounds_scratch(size), room[tiling.NUMBER].view(np.uint32), tally, stack, own.scratch
-        tiling.paint(sheet.exact, room, size, sheet.view, tile, terms, scratch, winners, shares, like)
+        tiling.paint(sheet.exact, room, size, sheet.view, tile, terms, scratch, winners, shares, like, needed)
 
-    pieces = _first_pieces(((0, len(xs), 0, len(ys)), sheet.rough, len(sheet.exact)), sheet.view, terms[1])
+    pieces = _first_pieces(((0, len(xs), 0, len(ys)), sheet.rough, len(sheet.exact)), sheet.view, terms.places)
     with stage(0.1, 0.9):
-        for_each(paint, pieces)
-    return like
+        # The fullest go first, so that no core is left alone with one at the end.
+        for_each(paint, sorted(pieces, key=lambda piece: -piece[2]))
+    return like, needed
 
 
-def _weight_tables(rule: Rule) -> tuple[int, int, Array, Array]:
-    """K, the number of places that matter, and the weights by place and by distance, from the weighting's formula."""
-    weighting = WEIGHTINGS[rule.weighting]
-    if isinstance(weighting, ByPlace):
-        weights, table = weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count), np.empty(0)
-    else:
-        octave, step = np.divmod(np.arange(OCTAVES * STEPS + 1), STEPS)
-        rest = 2.0 ** (octave - OCTAVES) * (1 + step / STEPS)
-        weights, table = np.ones(rule.k), weighting.formula(np.clip(1 - rest, MARGIN, 1 - MARGIN), rule.k)
-    return rule.k, rule.k + bool(len(table)), weights.astype(np.float32), table.astype(np.float32)
-
-
-def _first_pieces(whole: Piece, view: tuple[Any, ...], places: int) -> list[Piece]:
+def _first_pieces(whole: Piece, view: View, places: int) -> list[Piece]:
     """The first halvings happen here, so that there are pieces to share among the cores, and moments to cancel at."""
     pieces = [whole]
 
@@ -113,21 +91,3 @@ def _quarters(tile: Tile) -> list[Tile]:
 
 def _bounds_scratch(rows: int) -> tuple[Array, ...]:
     return aligned(rows + 2 * WIDTH), aligned(rows + 2 * WIDTH), aligned(2 * WIDTH)
-
-
-def _pixel_scratch(k: int, class_count: int) -> tuple[Array, ...]:
-    # With more rows than this in one tile, the search is quicker.
-    most = 3 * k + 400
-
-    def lanes(lines: int) -> Array:
-        return aligned(lines * WIDTH)
-
-    per_row = (
-        lanes(most),
-        lanes(most + 1),
-        lanes(2 * most + 2),
-        np.empty(most, dtype=np.float32),
-        np.empty(most, dtype=np.intp),
-    )
-    per_class = np.empty(class_count, dtype=np.intp), np.empty(class_count, dtype=np.intp)
-    return *per_row, lanes(class_count), lanes(class_count), lanes(5), *per_class, np.zeros((2**14, 2), dtype=np.intp)

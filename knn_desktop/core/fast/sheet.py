@@ -1,14 +1,13 @@
-"""Lays the training rows out on the plane of a map, as `pixels` describes them."""
+"""Lays the training rows out on the plane of a map, as `scoring` describes them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from knn_desktop.core.arrays import Floats
 from knn_desktop.core.fast.compiling import Array
 from knn_desktop.core.fast.lanes import WIDTH, aligned
-from knn_desktop.core.fast.pixels import ANGULAR, LABEL, LARGEST, LINEAR, POWERS, TIE, A, B, C
+from knn_desktop.core.fast.scoring import ANGULAR, LABEL, LARGEST, LINEAR, POWERS, TIE, A, B, C, View
 from knn_desktop.core.fast.tiling import NUMBER
 from knn_desktop.core.metrics import CosineRuler, MahalanobisRuler, Ruler
 from knn_desktop.core.nearest import TrainingSet
@@ -19,8 +18,7 @@ class Sheet:
     # A line per row, and a rough copy with a line per field.
     exact: Floats
     rough: Array
-    # The kind of score, its power, the places across and down, the common part, and the least and widest gap of a tie.
-    view: tuple[Any, ...]
+    view: View
     # The power of the distance that a whole score is.
     degree: float
 
@@ -68,7 +66,7 @@ def lay_out(training: TrainingSet, plane: Floats, xs: Floats, ys: Floats) -> She
     if not ((2 * reach) ** max(power, 2) < 1e30 and np.abs([rough[C, :size].max(), widest_gap]).max() < 1e30):
         return None
     rough[:, size:], rough[C, size:] = 0, np.inf
-    view = (
+    view = View(
         kind,
         power,
         np.ascontiguousarray(xs),

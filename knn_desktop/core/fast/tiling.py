@@ -25,20 +25,10 @@ from knn_desktop.core.fast.lanes import (
     smaller,
     store,
 )
-from knn_desktop.core.fast.pixels import (
-    ANGULAR,
-    LABEL,
-    LARGEST,
-    LINEAR,
-    SIDE,
-    UNDECIDED,
-    A,
-    B,
-    C,
-    decide_pixels,
-    raised_lanes,
-)
+from knn_desktop.core.fast.pixels import UNDECIDED, decide_pixels
+from knn_desktop.core.fast.scoring import ANGULAR, LABEL, LARGEST, LINEAR, SIDE, A, B, C, View, raised_lanes
 from knn_desktop.core.fast.screening import NO_LIMIT, bracket
+from knn_desktop.core.fast.terms import Terms
 
 # A rough row is A, B, C and LABEL, and then the bits of its number among the exact rows.
 NUMBER = 4
@@ -117,7 +107,7 @@ def _bound_by_axes(
 
 @part
 def _narrow(
-    rows: Array, start: int, end: int, view: Any, tile: Any, places: int, work: Any, kept: Array, first: int
+    rows: Array, start: int, end: int, view: View, tile: Any, places: int, work: Any, kept: Array, first: int
 ) -> tuple[int, int]:
     """Copy to `kept` the rows that could take one of the first `places` somewhere in the tile, and keep their bounds.
 
@@ -150,7 +140,7 @@ def _narrow(
 
 
 @kernel
-def narrow(rows: Array, size: int, view: Any, tile: Any, places: int, work: Any, kept: Array) -> int:
+def narrow(rows: Array, size: int, view: View, tile: Any, places: int, work: Any, kept: Array) -> int:
     return _narrow(rows, 0, size, view, tile, places, work, kept, 0)[0]
 
 
@@ -175,17 +165,18 @@ def paint(
     exact: Array,
     rows: Array,
     size: int,
-    view: Any,
+    view: View,
     root_tile: Any,
-    rule: Any,
+    terms: Terms,
     scratch: Any,
     winners: Array,
     shares: Array,
     like: Array,
+    needed: Array,
 ) -> None:
     """Fill in the pixels of a tile that are certain, given in `rows` the `size` rows that matter and room for more."""
     work, numbers, tally, stack, pixel_scratch = scratch
-    k, places, weights, table, _least_edge, shading, twins, tilts = rule
+    k, places = terms.k, terms.places
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root_tile
     stack[0, 4], stack[0, 5] = 0, size
     top = 1
@@ -196,27 +187,30 @@ def paint(
         size, winner = _narrow(rows, stack[top, 4], stack[top, 5], view, tile, places, work, rows, start)
         smallest, edge = right - left <= SIDE and lower - upper <= SIDE, -np.inf
         # Shading needs the share at every pixel, so only a unanimous tile can be filled then.
-        by_majority = not shading and not len(tilts) and size < 2 * k + 4
+        by_majority = not terms.shading and not len(terms.tilts) and size < 2 * k + 4
         if (
             winner == UNDECIDED
             and k > 2
-            and not len(table)
-            and not len(twins)
+            and not len(terms.by_distance)
+            and not len(terms.twins)
             and (by_majority or (smallest and k > 8))
         ):
             # A row whose score stays below this is among the K nearest everywhere in the tile.
-            edge = bracket(work[0], 0, size, k + 1)[0] - view[6]
+            edge = bracket(work[0], 0, size, k + 1)[0] - view.widest_gap
             winner = (
-                _sure_majority(rows[LABEL, start:], size, edge, weights, work[1], tally) if by_majority else UNDECIDED
+                _sure_majority(rows[LABEL, start:], size, edge, terms.by_place, work[1], tally)
+                if by_majority
+                else UNDECIDED
             )
         if winner != UNDECIDED:
             for y in range(upper, lower):
                 for x in range(left, right):
                     winners[unsigned(y), unsigned(x)], shares[unsigned(y), unsigned(x)] = winner, 255
         elif smallest:
-            decide_pixels(
-                exact, numbers[start : start + size], edge, view, tile, rule, work, pixel_scratch, winners, shares, like
-            )
+            near = numbers[start : start + size]
+            if decide_pixels(exact, near, edge, view, tile, terms, work, pixel_scratch, winners, shares, like):
+                for number in near:
+                    needed[number] = True
         else:
             across, down = (
                 (right - left + 2 * SIDE - 1) // (2 * SIDE) * SIDE,
