@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 import knn_desktop as knn
 from knn_desktop.core.curves import answers_by_rule
+from knn_desktop.core.weights import WEIGHTINGS
 from knn_desktop.model import searches
 from knn_desktop.model.document import BEST_FEATURES, BEST_K, Document
 from knn_desktop.model.evaluation import score
@@ -132,6 +133,22 @@ def test_one_search_gives_every_k_the_answer_of_its_own_model(problem, leave_out
     models = [model.with_vote(replace(model.settings, k=k)) for k in range(1, settings.k + 1)]
     answers = answers_by_rule(model.training, [each.rule for each in models], model.encoding.expand(coded.values), own)
     np.testing.assert_array_equal(answers, [each.vote_on(coded, own).winners for each in models])
+
+
+@given(
+    st.integers(0, 999),
+    st.sampled_from([2, 6, 1000]),
+    st.sampled_from([{}, {"balance": True}, {"threshold": 0.25}, {"task": "regression"}]),
+    st.booleans(),
+)
+def test_one_search_serves_every_weighting_among_twins_and_ties(seed, distinct, settings, leave_out):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.integers(0, [distinct, distinct, 2 + seed % 3], (90, 3)), columns=["x", "y", "label"])
+    model = knn.fit(frame, "label", settings=knn.Settings(**settings))
+    own = np.arange(90) if leave_out else None
+    models = [model.with_vote(replace(model.settings, k=k, weights=name)) for name in WEIGHTINGS for k in (1, 4, 89)]
+    answers = answers_by_rule(model.training, [each.rule for each in models], model.coded.values, own)
+    np.testing.assert_allclose(answers, [each.vote_on(model.coded, own).answers for each in models], atol=1e-9)
 
 
 @pytest.mark.parametrize("rows", ["all", "train"])

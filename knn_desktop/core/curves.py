@@ -8,8 +8,9 @@ import numpy as np
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import Queries, decide
 from knn_desktop.core.nearest import Neighbours, Positions, TrainingSet
-from knn_desktop.core.vote import vote
-from knn_desktop.core.weights import Rule, share_places
+from knn_desktop.core.vote import class_weights, threshold_weights, vote, voted_values
+from knn_desktop.core.weights import Rule, place_weights, share_places
+from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
 
 
@@ -30,12 +31,61 @@ def answers_by_rule(
             )
             for line, i in enumerate(counted):
                 answers[i, positions] = winners[line]
-        for i in others:
-            checkpoint(0)
-            answers[i, positions] = decide(found.up_to(rules[i].k), training, rules[i], own).answers
+        if others:
+            answers[others if isinstance(positions, slice) else np.array(others)[:, None], positions] = _by_places(
+                found, training, [rules[i] for i in others], own
+            )
 
     training.visit(queries.columns, max(rule.k for rule in rules), answer, queries.left_out)
     return np.asarray(answers[:, queries.twins.group_of_rows()] if queries.twins else answers)
+
+
+def _by_places(found: Neighbours, training: TrainingSet, rules: Sequence[Rule], own: Ints | None) -> Floats:
+    """What each place holds is worked out once, and then only weighed. Close votes go to the real vote."""
+    most, classes = max(rule.k for rule in rules), len(training.class_sizes)
+    answers = np.empty((len(rules), len(found.points)))
+    for part in chunks(len(found.points), 1_000_000 // (most * classes)):
+        some, left_out = found.only(part), None if own is None else own[part]
+        distances, held = some.by_place(most + 1), _held_by_place(some, training, left_out, most)
+        for k in {rule.k for rule in rules}:
+            checkpoint(0)
+            lines = [line for line, rule in enumerate(rules) if rule.k == k]
+            weights = np.empty((len(lines), len(held), k))
+            for own_weights, line in zip(weights, lines, strict=True):
+                own_weights[:] = place_weights(distances, rules[line])
+            totals = np.ascontiguousarray((weights.transpose(1, 0, 2) @ held[:, :k]).transpose(1, 2, 0))
+            for line, own_totals, own_weights in zip(lines, totals, weights, strict=True):
+                answers[line, part] = (
+                    _winners(own_totals, some, training, rules[line], left_out)
+                    if training.means is None
+                    else own_totals[0] / np.einsum("ij->i", own_weights)
+                )
+    return answers
+
+
+def _held_by_place(found: Neighbours, training: TrainingSet, own: Ints | None, places: int) -> Floats:
+    """By query, place and class, that class's part of the place. In regression, the place's mean target."""
+    spans, queries, classes = found.spans(), len(found.points), len(training.class_sizes)
+    parts = spans.counts / np.maximum(spans.beyond - spans.first, 1)
+    if training.means is not None:
+        parts = parts * voted_values(found, training, own)
+    # The rows of a tie are added up in its first place, which its other places then repeat.
+    starts = np.arange(queries)[:, None] * (places + 1) + np.minimum(spans.first, places)
+    cells = starts * classes + training.labels[found.points]
+    held = np.bincount(cells.ravel(), parts.ravel(), queries * (places + 1) * classes).reshape(-1, classes)
+    return np.asarray(held.take(found.in_places(starts, places), axis=0), dtype=float)
+
+
+def _winners(totals: Floats, found: Neighbours, training: TrainingSet, rule: Rule, own: Ints | None) -> Floats:
+    if rule.is_tilted:
+        totals = totals * class_weights(training, rule, own) * threshold_weights(rule, len(totals))
+    leading = totals >= totals.max(axis=0) * (1 - 1e-6)
+    winners: Floats = np.arange(len(totals), dtype=float) @ leading
+    if (close := leading.sum(axis=0, dtype=np.int16) > 1).any():
+        winners[close] = decide(
+            found.only(close).up_to(rule.k), training, rule, None if own is None else own[close]
+        ).answers
+    return winners
 
 
 def _by_running_count(found: Neighbours, training: TrainingSet, ks: Ints, rule: Rule, own: Ints | None) -> Ints:

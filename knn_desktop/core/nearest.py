@@ -4,8 +4,10 @@ import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_desktop.core.arrays import Flags, Floats, Ints, take_rows
 from knn_desktop.core.metrics import Ruler
@@ -43,10 +45,14 @@ class Neighbours:
 
     def by_place(self, places: int) -> Floats:
         """The distance in each of the first places."""
+        return self.in_places(self.distances, places)
+
+    def in_places(self, per_neighbour: NDArray[Any], places: int) -> NDArray[Any]:
+        """Something that each neighbour has, for each of the first places instead."""
         if self.ties is None:
-            return self.distances[:, :places]
+            return per_neighbour[:, :places]
         filled = np.diff(np.minimum(np.cumsum(self.ties.counts, axis=1), places), axis=1, prepend=0)
-        return np.repeat(self.distances.ravel(), filled.ravel()).reshape(len(filled), -1)
+        return np.repeat(per_neighbour.ravel(), filled.ravel()).reshape(len(filled), -1)
 
     def up_to(self, k: int) -> "Neighbours":
         """The start of each line, which is all that a smaller K needs."""
@@ -54,7 +60,7 @@ class Neighbours:
         ties = self.ties and Ties(self.ties.counts[:, :width], self.ties.first[:, :width], self.ties.beyond[:, :width])
         return Neighbours(self.points[:, :width], self.distances[:, :width], ties)
 
-    def only(self, queries: Flags | Ints) -> "Neighbours":
+    def only(self, queries: Flags | Ints | slice) -> "Neighbours":
         ties = self.ties and Ties(self.ties.counts[queries], self.ties.first[queries], self.ties.beyond[queries])
         return Neighbours(self.points[queries], self.distances[queries], ties)
 

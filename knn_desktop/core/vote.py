@@ -67,13 +67,7 @@ def vote(found: Neighbours, weights: Floats, training: TrainingSet, rule: Rule, 
 
 def average(found: Neighbours, weights: Floats, training: TrainingSet, own_rows: Ints | None = None) -> Votes:
     """The vote of regression: the weighted mean of the neighbours' targets."""
-    assert training.means is not None and training.values is not None
-    points = found.points[:, : weights.shape[1]]
-    values = training.means[points]
-    if own_rows is not None and found.ties and training.twins:
-        # The point that a left-out row shares with its twins gets the mean of those twins alone.
-        own = points == training.points_of(own_rows)[:, None]
-        values += own * (values - training.values[own_rows, None]) / np.maximum(found.ties.counts, 1)
+    values = voted_values(found, training, own_rows)[:, : weights.shape[1]]
     means = np.einsum("ij,ij->i", weights, values) / weights.sum(axis=1)
     return Votes(
         np.zeros(len(means), dtype=np.int16),
@@ -82,6 +76,16 @@ def average(found: Neighbours, weights: Floats, training: TrainingSet, own_rows:
         np.zeros(len(means), dtype=np.int8),
         found.distances[:, 0],
     )
+
+
+def voted_values(found: Neighbours, training: TrainingSet, own_rows: Ints | None) -> Floats:
+    assert training.means is not None and training.values is not None
+    values = training.means[found.points]
+    if own_rows is not None and found.ties and training.twins:
+        # The point that a left-out row shares with its twins gets the mean of those twins alone.
+        own = found.points == training.points_of(own_rows)[:, None]
+        values += own * (values - training.values[own_rows, None]) / np.maximum(found.ties.counts, 1)
+    return values
 
 
 def class_weights(training: TrainingSet, rule: Rule, own_rows: Ints | None = None) -> Floats:

@@ -79,7 +79,8 @@ class Rule:
 
 def weigh(found: Neighbours, rule: Rule) -> Floats:
     """The weight of each neighbour. Tied rows share the weights of their places, and places past K weigh nothing."""
-    return share_places(found, place_weights(found, rule))
+    by_distance = isinstance(WEIGHTINGS[rule.weighting], ByDistance)
+    return share_places(found, place_weights(found.by_place(rule.k + 1) if by_distance else found.distances, rule))
 
 
 def share_places(found: Neighbours, weights: Floats) -> Floats:
@@ -94,10 +95,10 @@ def share_places(found: Neighbours, weights: Floats) -> Floats:
     return np.asarray(spanned * found.ties.counts / np.maximum(beyond - first, 1))
 
 
-def place_weights(found: Neighbours, rule: Rule) -> Floats:
+def place_weights(distances: Floats, rule: Rule) -> Floats:
+    """The weight of each of the first K places, given the distance in each place."""
     weighting = WEIGHTINGS[rule.weighting]
     if isinstance(weighting, ByPlace):
         return weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count)[None, :]
-    distances = found.by_place(rule.k + 1)
-    edge = np.maximum(distances[:, rule.k :], MARGIN) if distances.shape[1] > rule.k else np.inf
+    edge = np.maximum(distances[:, rule.k : rule.k + 1], MARGIN) if distances.shape[1] > rule.k else np.inf
     return weighting.formula(np.clip(distances[:, : rule.k] / edge, MARGIN, 1 - MARGIN), rule.k)

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_desktop.core.arrays import Floats
 from knn_desktop.core.metrics import CosineRuler, MahalanobisRuler
-from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByDistance
+from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByDistance, place_weights
 from knn_desktop.model.explanation import Explanation
 from knn_desktop.text import cell_text, percent, short_number, tr
 
@@ -134,16 +134,15 @@ def _weight(explanation: Explanation, place: int) -> list[str]:
     if place >= ballot.voter_count:
         return [tr("Next in line, but not among the K nearest, so it has no vote.")]
     weighting, first, beyond = WEIGHTINGS[rule.weighting], int(ballot.first[place]), int(ballot.beyond[place])
+    weights = place_weights(np.append(ballot.distances[: rule.k], ballot.edge)[None, :], rule)[0]
     if isinstance(weighting, ByDistance):
         edge = max(ballot.edge, MARGIN)
-        places = ballot.distances[: rule.k] / edge
-        weights = weighting.formula(np.clip(places, MARGIN, 1 - MARGIN), rule.k)
         ratio = "{} / {} = {}".format(
             *map(short_number, (ballot.distances[place], edge, ballot.distances[place] / edge))
         )
         steps = [tr("u = its distance / that of neighbour K + 1 = {ratio}", ratio=ratio)]
     else:
-        weights, steps = weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count), []
+        steps = []
     steps.append(
         tr(
             "weight in place i = {place}: {formula} = {weight}",

@@ -14,6 +14,7 @@ from knn_desktop.core.scaling import SCALINGS
 from knn_desktop.core.weights import WEIGHTINGS
 from knn_desktop.model.settings import Settings
 from knn_desktop.model.trials import Score, Trial
+from knn_desktop.parallel import chunks, for_each
 from knn_desktop.progress import checkpoint, stage, unreported
 
 MOST_STEPS, PATIENCE = 25, 2
@@ -71,16 +72,15 @@ def contenders(trial: Trial, features: Sequence[str], settings: Settings) -> lis
         for metric in METRICS
         for scaling in (["standard"] if metric in SELF_SCALING else SCALINGS)
     ]
-    found = []
-    for position, space in enumerate(spaces):
+    best: dict[Settings, list[Contender]] = {}
+
+    def try_out(space: Settings) -> None:
         variants = [replace(space, weights=weights, k=k) for weights in WEIGHTINGS for k in ks]
-        with stage(position / len(spaces), (position + 1) / len(spaces)):
-            tried = list(map(Contender, variants, trial.scores(features, variants)))
-        found += [
-            max(tried[start : start + len(ks)], key=lambda each: each.score.merit)
-            for start in range(0, len(tried), len(ks))
-        ]
-    found.sort(key=lambda each: -round(each.score.merit, 12))
+        tried = list(map(Contender, variants, trial.scores(features, variants)))
+        best[space] = [max(tried[part], key=lambda each: each.score.merit) for part in chunks(len(tried), len(ks))]
+
+    for_each(try_out, spaces)
+    found = sorted((each for space in spaces for each in best[space]), key=lambda each: -round(each.score.merit, 12))
     return [replace(each, close=found[0].score.merit - each.score.merit <= found[0].score.error) for each in found]
 
 
