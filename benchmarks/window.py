@@ -160,9 +160,14 @@ def measure() -> None:
         robot.act("show_map")
         path = Path(name, "million.csv")
         subprocess.run([sys.executable, "-m", "benchmarks.window", str(path)], check=True)
+        robot.wait()
+        watch.stall = 0.0
         robot.desktop.opening.open_file(path)
+        robot.wait(600)
+        opening = watch.stall
         watch.row("A million rows × 10, components")
         print(f"\nPeak memory: {small} up to 10,000 rows, {peak_memory()} with the million.")
+        print(f"Longest stall while the million is opened: {ms(opening)}.")
         print(f"Turning 100,000 rows in 3-D: {turning:.0f} frames/s.")
         robot.close()
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import importlib.util
+import platform
 import signal
 import sys
 import tempfile
@@ -21,6 +23,8 @@ from knn_desktop.views.theme import LIGHT
 
 if TYPE_CHECKING:
     from knn_desktop.controllers.desktop import Desktop
+
+M_ARENA_MAX = -8
 
 
 def run(file: str | None) -> int:
@@ -40,6 +44,9 @@ def run(file: str | None) -> int:
 
 
 def make_application(preferences: QSettings | None = None) -> QApplication:
+    if platform.libc_ver()[0] == "glibc":
+        # One heap for all threads. With one each, what a job has freed is of no use to the next.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     existing = QApplication.instance()
     application = existing if isinstance(existing, QApplication) else QApplication(["knn-desktop"])
     application.setApplicationName("KNN Desktop")

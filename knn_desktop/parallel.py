@@ -2,6 +2,7 @@
 
 import os
 import threading
+import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -80,7 +81,9 @@ def for_ranges(work: Callable[[slice], object], total: int, size: Callable[[int]
                 taken = total
 
     first = take()
-    helping = [_helpers.submit(drain) for _ in range(free_cores() - 1 if first.stop < total else 0)]
+    # A cancelled call stays queued while the helpers are busy elsewhere, and must not keep the work's data alive.
+    call = weakref.proxy(drain)
+    helping = [_helpers.submit(call) for _ in range(free_cores() - 1 if first.stop < total else 0)]
     try:
         drain(first)
     finally:

@@ -75,7 +75,7 @@ class Robot:
     def wait(self, seconds=60):
         deadline, quiet = time.monotonic() + seconds, 0
         while quiet < 3:
-            assert time.monotonic() < deadline, "the window never came to rest"
+            assert time.monotonic() < deadline, f"still busy with {[job.lane for job in self.desktop.jobs._jobs]}"
             spin(2)
             quiet = quiet + 1 if self.desktop.jobs.idle else 0
 

@@ -1,6 +1,7 @@
 """Regression, thresholds and tuning, against kknn, scikit-learn and plain refitting."""
 
 import gc
+import threading
 import weakref
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from sklearn import metrics
 from sklearn.neighbors import KNeighborsRegressor
 
 import knn_desktop as knn
+from knn_desktop import parallel
 from knn_desktop.core.curves import answers_by_rule
 from knn_desktop.core.weights import WEIGHTINGS
 from knn_desktop.model import searches
@@ -21,6 +23,7 @@ from knn_desktop.model.evaluation import score
 from knn_desktop.model.examples import examples
 from knn_desktop.model.k_curve import pena_k
 from knn_desktop.model.study import prepare
+from knn_desktop.model.tuning import Tuner
 from knn_desktop.tables.memory import table_of
 from tests.support import example, oracle, shares, small_problems
 from tests.test_oracle import halves, like_kknn
@@ -346,3 +349,24 @@ def test_a_dropped_study_frees_its_models_without_waiting_for_the_collector():
         assert [each() for each in held] == [None, None]
     finally:
         gc.enable()
+
+
+def test_many_folds_repeat_a_choice_ten_times_and_never_on_their_own_rows(monkeypatch):
+    seen = []
+    monkeypatch.setattr(Tuner, "repeat_choices", lambda tuner: seen.append(tuner.rows) or {"k": len(seen)})
+    study = prepare(examples()["penguins"].open().chosen(BEST_K, k=7).with_testing(method="folds", folds=64))
+    for fold in range(64):
+        tuned_on = seen[study.judges.model(fold, study.model.settings).settings.k - 1]
+        assert fold not in study.split.folds[tuned_on] and len(tuned_on) > 0.85 * len(study.model.rows)
+    assert len(seen) == 10
+
+
+def test_finished_work_is_let_go_while_the_helpers_are_busy_elsewhere():
+    release, table = threading.Event(), np.zeros(4)
+    busy = [parallel._helpers.submit(release.wait) for _ in range(parallel.CORES)]
+    held = weakref.ref(table)
+    parallel.for_each(table.take, range(4))
+    del table
+    let_go = held() is None
+    release.set()
+    assert let_go and all(each.result() for each in busy)

@@ -155,7 +155,7 @@ class MapController(Controller):
 
     def _show_selection(self) -> None:
         rows, chart, document = self.workspace.selection, self._chart, self.workspace.document
-        fits = chart and document and self.analysis.study and rows.tolist()[:2] != [document.query.picked_row]
+        fits = chart and document and self.analysis.study and rows[:2].tolist() != [document.query.picked_row]
         self._plot.selected.show_dots(
             Dots.marks(rows[rows < len(chart.xs)], chart.xs, chart.ys, Look.SELECTED) if chart and fits else None
         )

@@ -69,7 +69,7 @@ class Workspace(QObject):
         if self.document is None or self.document is before:
             return
         if before:
-            was_picked = before.query != self.document.query and self.selection.tolist()[:2] == [
+            was_picked = before.query != self.document.query and self.selection[:2].tolist() == [
                 before.query.picked_row
             ]
             if was_picked or (before.table, before.new_rows) != (self.document.table, self.document.new_rows):

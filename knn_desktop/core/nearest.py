@@ -84,10 +84,9 @@ class Memory:
             return True, lines
         self.lines = None
         width, longer = min(width, points), min(2 * width + 4, points, self._most // max(1, queries))
-        return False, (
-            np.empty((queries, longer), dtype=np.int32),
-            np.empty((queries, longer)),
-        ) if longer >= width else None
+        if longer < width:
+            return False, None
+        return False, (np.empty((queries, longer), dtype=np.int32), np.empty((queries, longer)))
 
 
 class TrainingSet:

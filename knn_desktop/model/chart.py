@@ -140,16 +140,17 @@ def choose_axes(model: Model, wish: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in chosen if name is not None)
 
 
-def _first_columns(model: Model) -> Floats:
+def _scale_factors(model: Model) -> Floats:
     """The scale factor of each feature."""
     return np.asarray(1 / model.scale.spread[np.cumsum(model.encoding.widths) - 1])
 
 
 def _components(model: Model, numeric: list[int]) -> list[Axis]:
     """Principal components of the scaled numeric features. Categories cannot slide along them, and stay as they are."""
-    values, unit = model.coded.values[:, numeric], _first_columns(model)[numeric]
-    centre = values.mean(axis=0)
-    scaled = (values - centre) * unit
+    scaled, unit = model.coded.values.T[numeric].T, _scale_factors(model)[numeric]
+    centre = scaled.mean(axis=0)
+    scaled -= centre
+    scaled *= unit
     variances, directions = np.linalg.eigh(scaled.T @ scaled)
     axes = []
     for number in (1, 2):
@@ -194,7 +195,7 @@ def _aspect(model: Model, plane: Plane) -> float | None:
     units = (
         1 / standard_deviation(model.coded.values[:, pair])
         if model.settings.metric == "mahalanobis"
-        else _first_columns(model)[pair]
+        else _scale_factors(model)[pair]
     )
     return float(units[0] / units[1])
 

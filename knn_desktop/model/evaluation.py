@@ -141,8 +141,6 @@ def _predict(evaluation: Evaluation, rows: Ints) -> None:
     done = 0
     for batch in batches(evaluation.study, rows):
         with stage(done / len(rows), (done := done + len(batch.rows)) / len(rows)):
-            votes = batch.model.vote_on(
-                batch.coded, batch.own_rows, evaluation.study.memory(int(batch.rows[0]), len(batch.rows))
-            )
+            votes = batch.model.vote_on(batch.coded, batch.own_rows, evaluation.study.memory(batch.rows))
         evaluation.votes.put(batch.rows, votes)
         evaluation.marks[batch.rows] = mark_rows(batch.coded, votes)

@@ -32,12 +32,11 @@ class Judges:
             np.where(self.nested & (split.roles == TEST), 0, -1) if split.folds is None else split.folds.copy()
         )
         if split.leaves_one_out:
-            # Tuning anew for every row would take too long, so rows are kept from it in ten groups.
             count = min(INNER_FOLDS, len(main.rows)) if self.nested else 1
             self.groups[main.rows] = splits.folds(labels.codes[main.rows], count, shuffle=True, stratify=True, seed=1)
         # Through a proxy, so that the models are freed as soon as the judges are dropped.
         own = proxy(self)
-        self._choices = lru_cache(None)(partial(Judges._choose, own))
+        self._chosen = lru_cache(None)(partial(Judges._choose, own))
         self._learnt = lru_cache(max(1, MOST_KEPT_NUMBERS // main.scale.columns.size))(partial(Judges._learn, own))
 
     def model(self, group: int, settings: Settings) -> Model:
@@ -45,11 +44,15 @@ class Judges:
         settings = self._settings(group, settings)
         return learnt.with_vote(replace(settings, k=min(settings.k, len(learnt.rows) - self._split.leaves_one_out)))
 
+    def _choices(self, group: int) -> dict[str, Any]:
+        """Tuning anew for each of very many folds would take too long, so they are kept from it in ten groups."""
+        return self._chosen(group % INNER_FOLDS)
+
     def _unseen(self, group: int) -> Ints:
         return self._main.rows.compress(self.groups[self._main.rows] != group)
 
     def _choose(self, group: int) -> dict[str, Any]:
-        rows = self._unseen(group)
+        rows = self._main.rows.compress(self.groups[self._main.rows] % INNER_FOLDS != group)
         return Tuner(self._document, self._labels, rows).repeat_choices() if self.nested and len(rows) > 1 else {}
 
     def _settings(self, group: int, settings: Settings) -> Settings:

@@ -16,11 +16,13 @@ from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.settings import Settings, Testing, check_choice
 from knn_desktop.model.trials import measure_for, sample_of
 from knn_desktop.notices import InputError
-from knn_desktop.parallel import for_each
+from knn_desktop.parallel import chunks, for_each
 from knn_desktop.progress import stage
 from knn_desktop.text import tr
 
 INNER_FOLDS = 10
+# In cells of the table.
+MOST_SIDE_BY_SIDE = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,11 @@ class Folding:
             if self.folds is None:
                 answers = predict_own(predicted)
             else:
-                for_each(predict_fold, np.unique(self.folds[predicted]).tolist())
+                folds = np.unique(self.folds[predicted]).tolist()
+                # Each fold's model is a copy of the table, so large ones are made one at a time.
+                for part in chunks(len(folds), len(folds) if table.size < MOST_SIDE_BY_SIDE else 1):
+                    with stage(part.start / len(folds), part.stop / len(folds)):
+                        for_each(predict_fold, folds[part])
         actual = self.labels.answers[self.rows[predicted]]
         with stage(0.6 if training else 1, 1):
             on_own = score_lines(measure, actual, predict_own(None))[0] if training else None

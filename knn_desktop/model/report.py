@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-import jinja2
-
 from knn_desktop import __version__, text
 from knn_desktop.assets import resource
 from knn_desktop.model.document import BEST_FEATURES, BEST_K, BEST_SETTINGS, INFORMATIVE
@@ -35,6 +33,8 @@ class Report:
     sections: list[Section]
 
     def as_html(self, *, paged: bool = False) -> str:
+        import jinja2
+
         template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
             resource("report.html").read_text(encoding="utf-8")
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from knn_desktop.core.arrays import Ints
 from knn_desktop.core.nearest import Memory
 from knn_desktop.model.document import Document
 from knn_desktop.model.encoding import Coded, rows_with_gaps
@@ -15,7 +16,7 @@ from knn_desktop.model.judges import Judges
 from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.new_rows import NewRows
 from knn_desktop.model.repeats import repeated_rows
-from knn_desktop.model.split import LEFT_OUT, Split, split_rows
+from knn_desktop.model.split import IN_FOLD, LEFT_OUT, TEST, Split, split_rows
 from knn_desktop.model.tuning import Tuner
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint
@@ -23,7 +24,7 @@ from knn_desktop.tables.roles import unlabelled_notices
 from knn_desktop.tables.table import Table
 from knn_desktop.text import quoted, short_number, tr, tr_n
 
-MOST_KEPT_NEIGHBOURS = 16_000_000
+MOST_KEPT_NEIGHBOURS = 12_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,13 @@ class Study:
     # Why the second file cannot be predicted.
     new_rows_problem: Notice | None = None
     # Shared with the studies that differ from this one in K or weights only.
-    _memories: dict[object, Memory] = field(default_factory=dict)
+    _memories: dict[int, Memory] = field(default_factory=dict)
 
-    def memory(self, key: object, rows: int) -> Memory:
-        """Where the neighbours of one batch of rows are kept."""
-        return self._memories.setdefault(key, Memory(MOST_KEPT_NEIGHBOURS * rows // len(self.split.roles)))
+    def memory(self, rows: Ints) -> Memory:
+        """Where a batch's neighbours are kept. Scored rows get more room, since the matrix waits for them."""
+        claims = np.where(np.isin(np.arange(len(self.split.counts)), (TEST, IN_FOLD)), 3, 1)
+        share = claims[self.split.roles[rows[0]]] * len(rows) / (claims @ self.split.counts)
+        return self._memories.setdefault(int(rows[0]), Memory(int(MOST_KEPT_NEIGHBOURS * share)))
 
     @property
     def classes(self) -> list[Any]:

@@ -93,7 +93,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     del text
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     # Excel for the Mac ends lines with a return alone, and a text-mode writer on Windows may double it.
-    if re.search(rb"\r(?!\n)", data):
+    if b"\r" in data and re.search(rb"\r(?!\n)", data):
         data = re.sub(rb'("[^"]*")|\r+\n?', lambda found: found[1] or b"\n", data)
     return data if data.endswith(b"\n") else data + b"\n", encoding
 

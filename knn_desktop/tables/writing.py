@@ -17,7 +17,6 @@ from knn_desktop.tables.options import NUMBER
 from knn_desktop.tables.safe_file import replacing
 from knn_desktop.tables.table import Table
 from knn_desktop.tables.workbook import cell_text
-from knn_desktop.tables.xlsx import write_xlsx
 
 Columns = list[list[Any]]
 
@@ -27,6 +26,8 @@ def write_table(path: str | Path, table: Table, added: pd.DataFrame, *, plain: b
     names = [*table.frame.columns, *_free_names(added.columns, table.frame.columns)]
     with replacing(path) as file:
         if Path(path).suffix.lower() == ".xlsx":
+            from knn_desktop.tables.xlsx import write_xlsx
+
             write_xlsx(file, names, table, added, _blocks(table))
             return
         separator, decimal = (",", ".") if plain else csv_dialect(table)
