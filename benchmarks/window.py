@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QApplication
 import knn_desktop as knn
 from benchmarks.common import as_frame, clusters, line, ms, table
 from knn_desktop.app import make_application
-from knn_desktop.model.making import generated, with_noise_features
+from knn_desktop.model.editing import with_noise_features
+from knn_desktop.model.generating import generated
 from tests.robot import LEFT, Robot
 
 LAUNCH = """

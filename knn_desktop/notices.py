@@ -25,6 +25,10 @@ class Remedy(Enum):
     OPEN_LOG = auto()
 
 
+# The reader's notices with these remedies are about the roles that it guessed, which a model may since have changed.
+ABOUT_ROLES = (Remedy.USE_FEATURES, Remedy.USE_SPLIT_COLUMN, Remedy.SHOW_ROWS)
+
+
 class Notice(str):
     """A sentence, with the remedy that goes with it and the columns or rows that the remedy acts on."""
 

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 import knn_desktop as knn
 from knn_desktop import text
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import ScrollingColumn
 from knn_desktop.views.markers import _SHAPES, class_colour
-from knn_desktop.views.widgets import ScrollingColumn
 from tests.support import DATA
 
 TOOL = runpy.run_path(str(Path(__file__).parent.parent / "packaging" / "messages.py"))

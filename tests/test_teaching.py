@@ -20,8 +20,8 @@ from knn_desktop.model.arithmetic import work_out
 from knn_desktop.model.document import Query
 from knn_desktop.model.examples import examples
 from knn_desktop.model.explanation import explain
+from knn_desktop.model.generating import SHAPES, generated
 from knn_desktop.model.lessons import Step, lesson_files, read_lesson
-from knn_desktop.model.making import SHAPES, generated
 from knn_desktop.model.study import prepare
 from tests.robot import pixels_of, spin
 from tests.support import example

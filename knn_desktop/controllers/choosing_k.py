@@ -18,7 +18,7 @@ class CurveController(Controller):
         self.analysis.refused.connect(self._forget)
         self.jobs.interrupted.connect(self._interrupt)
         page.plot.pointed.connect(self._point)
-        page.rule_asked.connect(lambda: self._set_k(self._by_rule, None))
+        page.rule_asked.connect(lambda: self.workspace.set_k(self._by_rule))
         page.best_asked.connect(self._take_best)
         page.measure.chosen.connect(
             lambda measure: self.workspace.edit(
@@ -32,7 +32,7 @@ class CurveController(Controller):
 
     def _point(self, x: float, _y: float, drag: object) -> None:
         if self._page.curve:
-            self._set_k(min(max(1, round(x)), int(self._page.curve.ks[-1])), drag)
+            self.workspace.set_k(min(max(1, round(x)), int(self._page.curve.ks[-1])), drag)
 
     def _forget(self) -> None:
         self._asked = (None, None)
@@ -57,9 +57,6 @@ class CurveController(Controller):
                     self._page.show_curve,
                 )
         self._page.show_k(study.model.settings.k, self._by_rule)
-
-    def _set_k(self, k: int, gesture: object) -> None:
-        self.workspace.edit(tr("change K"), lambda document: document.with_settings(k=k), gesture)
 
     def _take_best(self) -> None:
         if self.analysis.study and (curve := self._page.curve):

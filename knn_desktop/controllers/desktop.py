@@ -3,28 +3,33 @@
 from PySide6.QtCore import QSettings, QTimer
 
 from knn_desktop.controllers.analysis import Analysis
+from knn_desktop.controllers.arithmetic import ArithmeticController
 from knn_desktop.controllers.checking import CheckController
 from knn_desktop.controllers.choosing_k import CurveController
 from knn_desktop.controllers.comparing import CompareController
 from knn_desktop.controllers.context import Context
+from knn_desktop.controllers.drawing import DrawingController
+from knn_desktop.controllers.editing import DataController
 from knn_desktop.controllers.exporting import ExportController
 from knn_desktop.controllers.jobs import Jobs
-from knn_desktop.controllers.lessons import LessonController, PresentController
-from knn_desktop.controllers.making import DataController, DrawingController
+from knn_desktop.controllers.lessons import LessonController
 from knn_desktop.controllers.map import MapController
 from knn_desktop.controllers.messages import MessageController
 from knn_desktop.controllers.noticeboard import Noticeboard
 from knn_desktop.controllers.opening import OpeningController
+from knn_desktop.controllers.playing_k import SweepController
+from knn_desktop.controllers.presenting import PresentController
 from knn_desktop.controllers.query import QueryController
+from knn_desktop.controllers.recovery import RecoveryController
 from knn_desktop.controllers.reporting import ReportController
 from knn_desktop.controllers.rows import RowsController
-from knn_desktop.controllers.saving import RecoveryController, SavingController
+from knn_desktop.controllers.saving import SavingController
 from knn_desktop.controllers.scores import ScoresController
 from knn_desktop.controllers.searching import SearchController
 from knn_desktop.controllers.setup import SetupController
 from knn_desktop.controllers.shown_rows import ShownRowsController
 from knn_desktop.controllers.space import SpaceController
-from knn_desktop.controllers.teaching import ArithmeticController, StepController, SweepController
+from knn_desktop.controllers.stepping import StepController
 from knn_desktop.controllers.workspace import Workspace
 from knn_desktop.model.history import History
 from knn_desktop.views.appearance import apply_appearance

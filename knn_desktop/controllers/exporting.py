@@ -29,7 +29,6 @@ class ExportController(Controller):
         new = self.workspace.shows_new and document.new_rows is not None
         table = document.new_rows.table if new and document.new_rows else document.table
         origin = table.origin
-        folder = Path.home() if (document.example and not new) or origin.path is None else origin.path.parent
         kinds = {tr("CSV"): ".csv", tr("Excel workbook"): ".xlsx"}
         if csv_dialect(table) != (",", "."):
             kinds = {
@@ -38,11 +37,8 @@ class ExportController(Controller):
                 tr("CSV with commas and points"): ".csv",
             }
         title = tr("Export the predictions for {name}", name=quoted(origin.name))
-        if not (
-            answer := dialogs.ask_where_to_save(
-                self.window, title, folder / f"{Path(origin.name).stem}_predictions.csv", kinds
-            )
-        ):
+        suggestion = document.suggested_path("_predictions.csv", new=new)
+        if not (answer := dialogs.ask_where_to_save(self.window, title, suggestion, kinds)):
             return
         path, kind = answer
         question = tr(

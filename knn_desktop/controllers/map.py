@@ -7,12 +7,14 @@ import numpy as np
 from knn_desktop.controllers.context import Controller
 from knn_desktop.controllers.marks import dots_of, show_legend, star_of
 from knn_desktop.controllers.regions import RegionFeeder
-from knn_desktop.model.chart import Chart, bare_chart, draw_chart, neighbour_outline
+from knn_desktop.model.chart import Chart, bare_chart, draw_chart
 from knn_desktop.model.document import COMPONENTS, Document
+from knn_desktop.model.editing import is_drawing
 from knn_desktop.model.explanation import Explanation
+from knn_desktop.model.generating import CANVAS
 from knn_desktop.model.labels import Labels
-from knn_desktop.model.making import CANVAS, can_draw_on
 from knn_desktop.model.map_words import caption, describe_place, describe_row
+from knn_desktop.model.reach import neighbour_outline
 from knn_desktop.model.split import NEW, UNLABELLED
 from knn_desktop.model.steps import MEASURE
 from knn_desktop.model.study import Study
@@ -79,7 +81,7 @@ class MapController(Controller):
         """A drawing with too few points for a model still shows its points."""
         self._regions.stop()
         document = self.workspace.document
-        if document is None or not (document.table.is_edited and can_draw_on(document)):
+        if document is None or not is_drawing(document):
             self._page.veil.drop()
             return
         chart, labels = bare_chart(document, CANVAS), Labels.of(document.table.frame[document.target])

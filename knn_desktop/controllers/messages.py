@@ -7,8 +7,8 @@ from knn_desktop.controllers.context import Controller
 from knn_desktop.controllers.error_log import log_error
 from knn_desktop.controllers.noticeboard import EVENT, NEW_ROWS, REFUSAL, STUDY, TABLE
 from knn_desktop.model.document import Document
+from knn_desktop.model.editing import is_drawing
 from knn_desktop.model.evaluation import Evaluation
-from knn_desktop.model.making import can_draw_on
 from knn_desktop.model.new_notices import new_row_notices
 from knn_desktop.model.study import Study
 from knn_desktop.notices import InputError, Notice, Remedy
@@ -82,9 +82,8 @@ class MessageController(Controller):
             self.board.post(NEW_ROWS, new_row_notices(evaluation.study, evaluation))
 
     def _show_refusal(self, error: InputError) -> None:
-        document = self.workspace.document
         # A drawing that has too few points yet says so under the map, which then does not jump.
-        is_invitation = document is not None and document.table.is_edited and can_draw_on(document)
+        is_invitation = is_drawing(self.workspace.document)
         way_back = Remedy.UNDO if self.workspace.history.undo_name else None
         self.board.post(STUDY, [])
         self.board.post(NEW_ROWS, [])

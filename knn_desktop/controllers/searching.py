@@ -8,14 +8,12 @@ from PySide6.QtCore import QModelIndex
 from knn_desktop.controllers.context import Controller
 from knn_desktop.core.scores import RMSE
 from knn_desktop.model import searches
-from knn_desktop.model.document import BEST_FEATURES, BEST_SETTINGS
+from knn_desktop.model.document import BEST_FEATURES, BEST_SETTINGS, COMPARED
 from knn_desktop.model.shares import distance_shares
 from knn_desktop.model.study import Study
 from knn_desktop.text import figure, number, percent, score_text, tr, tr_n
 from knn_desktop.views import wording
 from knn_desktop.views.search_dialog import SearchDialog
-
-_COMPARED = ("metric", "p", "weights", "scaling", "k")
 
 
 class SearchController(Controller):
@@ -73,13 +71,13 @@ class SearchController(Controller):
         self.jobs.run(
             "importance",
             tr("Shuffling each feature…"),
-            lambda: searches.importances(tuner.trial(model.features), model.features, model.settings),
+            lambda: searches.importances(tuner.trial(), model.features, model.settings),
             show,
         )
 
     def _find_view(self) -> None:
         if (study := self.analysis.study) is not None:
-            trial = replace(study.tuner.trial(study.model.features), most_predicted=1500).on_at_most(5000)
+            trial = replace(study.tuner.trial(), most_predicted=1500).on_at_most(5000)
             self.jobs.run(
                 "best view",
                 tr("Looking for the best view…"),
@@ -146,7 +144,7 @@ class SearchController(Controller):
         document = self.workspace.document or study.document
 
         def apply(index: QModelIndex) -> None:
-            settings = {name: getattr(ranked[index.row()].settings, name) for name in _COMPARED}
+            settings = {name: getattr(ranked[index.row()].settings, name) for name in COMPARED}
             self.workspace.edit(
                 tr("take compared settings"), lambda _now: document.chosen(BEST_SETTINGS, **settings), dialog
             )

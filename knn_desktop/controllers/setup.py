@@ -65,7 +65,7 @@ class SetupController(Controller):
 
     def _step_k(self, step: int) -> None:
         if document := self.workspace.document:
-            self._set("k", min(max(1, min(document.settings.k, self._largest_k) + step), self._largest_k))
+            self.workspace.set_k(min(max(1, min(document.settings.k, self._largest_k) + step), self._largest_k))
 
     def _show_document(self, document: Document) -> None:
         window, shown, table = self.window, self._shown, document.table

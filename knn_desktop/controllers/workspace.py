@@ -42,6 +42,9 @@ class Workspace(QObject):
         if self.document and (changed := change(self.document)) != self.document:
             self._step(lambda: self.history.record(changed, name, gesture))
 
+    def set_k(self, k: int, gesture: object = None) -> None:
+        self.edit(tr("change K"), lambda document: document.with_settings(k=k), gesture)
+
     def undo(self) -> None:
         self._step(self.history.undo)
 

@@ -23,8 +23,7 @@ class Grid:
 
     across: Floats
     down: Floats
-    # If they lie on a flat plane: its three rows, and the places with which they are plane[0] + x plane[1] + y
-    # plane[2].
+    # If they are plane[0] + x plane[1] + y plane[2]: that plane, the xs and the ys.
     flat: tuple[Floats, Floats, Floats] | None = None
 
 

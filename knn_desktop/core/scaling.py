@@ -9,8 +9,8 @@ import numpy as np
 from knn_desktop.core.arrays import Floats
 from knn_desktop.parallel import chunks, for_shares
 
-# The squares of smaller differences would round to zero.
-SMALLEST_RANGE = 1e-100
+# The squares of smaller differences would round to zero, and those of larger numbers overflow.
+SMALLEST_RANGE, LARGEST = 1e-100, 1e100
 
 
 def standard_deviation(columns: Floats) -> Floats:

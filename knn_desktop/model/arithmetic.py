@@ -34,13 +34,7 @@ def work_out(explanation: Explanation, place: int) -> Arithmetic:
     def by_feature(columns: Floats) -> Floats:
         return np.add.reduceat(columns, model.scale.starts)
 
-    work = (
-        _cosine
-        if isinstance(model.ruler, CosineRuler)
-        else _mahalanobis
-        if isinstance(model.ruler, MahalanobisRuler)
-        else _minkowski
-    )
+    work = {CosineRuler: _cosine, MahalanobisRuler: _mahalanobis}.get(type(model.ruler), _minkowski)
     headings, figures, steps = work(explanation, query, neighbour)
     parts = by_feature(model.ruler.parts(query[None, :], neighbour[None, :])[0])
     shares = parts / (parts.sum() or 1)

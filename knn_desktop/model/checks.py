@@ -1,7 +1,7 @@
 """The data check: troubles that make a score mean less than it seems to."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from knn_desktop.core.scores import ACCURACY, BALANCED_ACCURACY, RMSE
 from knn_desktop.model import searches
 from knn_desktop.model.document import INFORMATIVE, Document
 from knn_desktop.model.evaluation import Evaluation, score
+from knn_desktop.model.fixes import Change, Fix, with_fix
 from knn_desktop.model.repeats import crossing_repeats
 from knn_desktop.model.settings import FOLDS, Settings
 from knn_desktop.model.shares import distance_shares
@@ -17,24 +18,11 @@ from knn_desktop.model.trials import Trial
 from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.progress import checkpoint, unreported
 from knn_desktop.tables.roles import is_id
-from knn_desktop.text import listed, percent, quoted, score_text, tr, tr_n
-
-Change = Callable[[Document], Document]
+from knn_desktop.text import listed, percent, quoted, tr, tr_n
 
 # The effect of a fix is measured by leave-one-out on the training rows, or on this many of them.
 MOST_ROWS = 8000
 FEWEST_ROWS = 30
-
-
-@dataclass(frozen=True)
-class Fix:
-    """`str()` is its button's text, such as "Leave it out: 60% → 94%"."""
-
-    text: str
-    change: Change
-
-    def __str__(self) -> str:
-        return self.text
 
 
 def findings(evaluation: Evaluation) -> list[Notice]:
@@ -61,7 +49,7 @@ class _Check:
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.study = evaluation, evaluation.study
         self.document, self.model = self.study.document, self.study.model
-        self.trial = replace(self.study.tuner.trial(self.model.features), most_predicted=2000).on_at_most(MOST_ROWS)
+        self.trial = replace(self.study.tuner.trial(), most_predicted=2000).on_at_most(MOST_ROWS)
         self.suspects: list[str] = []
 
     def ids(self) -> Iterator[Notice]:
@@ -122,7 +110,7 @@ class _Check:
             except InputError:
                 yield Notice(text)
             else:
-                yield _with_fix(
+                yield with_fix(
                     text,
                     tr("Drop the copies"),
                     change,
@@ -185,7 +173,7 @@ class _Check:
                 count,
                 target=quoted(self.document.target),
             )
-            yield _with_fix(
+            yield with_fix(
                 text,
                 tr("Leave them out"),
                 lambda document: document.chosen(INFORMATIVE, features=kept),
@@ -270,19 +258,7 @@ class _Check:
         before, after = (
             trial.score(each.features, each.settings).value for each in (self.document, change(self.document))
         )
-        return _with_fix(text, action, change, before, after, trial.measure)
-
-
-def _with_fix(text: str, action: str, change: Change, before: float, after: float, measure: str) -> Notice:
-    kind = {RMSE: "RMSE ", BALANCED_ACCURACY: tr("balanced") + " "}.get(measure, "")
-    decimals = int(abs(after - before) < 0.02)
-    return Notice(
-        text,
-        Remedy.FIX,
-        Fix(
-            f"{action}: {kind}{score_text(before, measure, decimals)} → {score_text(after, measure, decimals)}", change
-        ),
-    )
+        return with_fix(text, action, change, before, after, trial.measure)
 
 
 def _copies(trial: Trial, names: list[str]) -> dict[str, str]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from knn_desktop.core.arrays import Flags, Floats, Ints
 from knn_desktop.core.regions import Regions
-from knn_desktop.model.chart import Chart, neighbour_outline
+from knn_desktop.model.chart import Chart
 from knn_desktop.model.document import Document, Pin
 from knn_desktop.model.evaluation import Evaluation
 from knn_desktop.model.explanation import Explanation
 from knn_desktop.model.plane import Axis, Plane
+from knn_desktop.model.reach import neighbour_outline
 from knn_desktop.model.study import Study
 
 # Two regressions disagree where they differ by more than this share of the target's range.

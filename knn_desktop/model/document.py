@@ -33,11 +33,12 @@ class Query:
 
 
 BEST_K, BEST_FEATURES, BEST_SETTINGS, INFORMATIVE = "k", "features", "settings", "informative"
+COMPARED = ("metric", "p", "weights", "scaling", "k")
 _SETS = {
     BEST_K: {"k"},
     BEST_FEATURES: {"features"},
     INFORMATIVE: {"features"},
-    BEST_SETTINGS: {"k", "metric", "p", "weights", "scaling"},
+    BEST_SETTINGS: set(COMPARED),
 }
 MOST_CHOICES = 6
 
@@ -131,12 +132,11 @@ class Document:
         """The columns that can be features."""
         return [name for name in self.table.frame.columns if name not in (self.target, self.split_column)]
 
-    def suggested_path(self, ending: str) -> Path:
-        """Where a file made from this document would naturally go."""
-        origin = self.table.origin
-        return (origin.path.parent if origin.path and not self.example else Path.home()) / (
-            Path(origin.name).stem + ending
-        )
+    def suggested_path(self, ending: str, *, new: bool = False) -> Path:
+        """Where a file made from this document, or with `new` from its second file, would naturally go."""
+        origin = (self.new_rows.table if new and self.new_rows else self.table).origin
+        folder = origin.path.parent if origin.path and (new or not self.example) else Path.home()
+        return folder / (Path(origin.name).stem + ending)
 
     def with_features(self, names: Iterable[str]) -> "Document":
         chosen = set(names)

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from knn_desktop.core.arrays import Flags, Floats, Ints, by_column
-from knn_desktop.model.features import LARGEST, Feature
+from knn_desktop.core.scaling import LARGEST
+from knn_desktop.model.features import Feature
 from knn_desktop.model.labels import UNSEEN
 from knn_desktop.notices import InputError
 from knn_desktop.parallel import for_shares

@@ -111,9 +111,8 @@ def complete(scored: Evaluation) -> Evaluation:
     _predict(evaluation, rows[np.isin(study.split.roles, (TRAIN, UNLABELLED, NEW))])
     if study.has_new_rows:
         new = study.rows(new=True)
-        evaluation.marks[new] |= (evaluation.votes.nearest_distance[new] > study.model.training.far_beyond) * np.uint8(
-            FAR
-        )
+        far = evaluation.votes.nearest_distance[new] > study.model.training.far_beyond
+        evaluation.marks[new] |= far * np.uint8(FAR)
     return evaluation
 
 

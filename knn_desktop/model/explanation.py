@@ -31,8 +31,7 @@ class Explanation:
     query: Query
     # The point as the study's model reads it.
     values: Floats
-    # The model that answered, which for a row under cross-validation lacks that row's fold, and the point as it reads
-    # it.
+    # The model that answered, and the point as that reads it. Under cross-validation it lacks the row's fold.
     model: Model
     point: Floats
     columns: Floats

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from knn_desktop.core.arrays import Floats, Ints
+from knn_desktop.core.scaling import LARGEST
 from knn_desktop.model.labels import MISSING, UNSEEN, Labels
 from knn_desktop.notices import InputError
 from knn_desktop.tables.columns import kind_of
@@ -19,8 +20,6 @@ from knn_desktop.tables.numbers import parse_number
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT
 from knn_desktop.text import quoted, tr
 
-# The squares of larger numbers overflow.
-LARGEST = 1e100
 _EPOCH, _DAY = pd.Timestamp(0), pd.Timedelta(days=1)
 
 

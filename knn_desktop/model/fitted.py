@@ -12,11 +12,10 @@ from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import classify
 from knn_desktop.core.metrics import METRICS
 from knn_desktop.core.nearest import Memory
-from knn_desktop.core.scaling import Scale
+from knn_desktop.core.scaling import LARGEST, Scale
 from knn_desktop.core.vote import Votes
 from knn_desktop.core.weights import Rule
 from knn_desktop.model.encoding import Coded, Encoding, require_columns, rows_with_gaps
-from knn_desktop.model.features import LARGEST
 from knn_desktop.model.labels import Labels, target_labels
 from knn_desktop.model.marks import as_notes, mark_rows
 from knn_desktop.model.new_rows import NewRows

@@ -10,6 +10,7 @@ import pandas as pd
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.metrics import Ruler
 from knn_desktop.core.nearest import TrainingSet
+from knn_desktop.core.scaling import LARGEST
 from knn_desktop.notices import InputError
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.limits import MOST_CLASSES
@@ -33,7 +34,7 @@ class Labels:
         values = pd.to_numeric(
             column.astype(object) if kind_of(column) != NUMBER else column, errors="coerce"
         ).to_numpy(float, na_value=np.nan)
-        values = np.where(np.abs(values) < 1e100, values, np.nan)
+        values = np.where(np.abs(values) < LARGEST, values, np.nan)
         return cls(np.where(np.isnan(values), MISSING, 0).astype(np.int8), pd.Index([]), values)
 
     @property

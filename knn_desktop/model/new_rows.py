@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from knn_desktop.model.labels import loosely, target_labels
-from knn_desktop.notices import InputError, Notice, Remedy
+from knn_desktop.notices import ABOUT_ROLES, InputError, Notice, Remedy
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.grid import Grid
 from knn_desktop.tables.layout import no_header_notice
@@ -17,9 +17,6 @@ from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ImportOptions
 from knn_desktop.tables.reading import load
 from knn_desktop.tables.table import Origin, Table
 from knn_desktop.text import listed, quoted, tr, tr_n
-
-# The reader's notices about roles mean nothing here, where the model gives each column its role.
-_ABOUT_ROLES = (Remedy.USE_FEATURES, Remedy.USE_SPLIT_COLUMN, Remedy.SHOW_ROWS)
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ def read_new_rows(origin: Origin, options: ImportOptions, expected: Expected, by
         return {theirs: expected.kind(ours) for ours, theirs in columns.items() if ours in expected.kinds}
 
     table = load(origin, options, choose_types)
-    notices = [notice for notice in table.notices if notice.remedy not in _ABOUT_ROLES]
+    notices = [notice for notice in table.notices if notice.remedy not in ABOUT_ROLES]
     if columns and not any(table.grid.names):
         text = tr(
             "The file has no header, so its columns are taken to be, in order: {names}.", names=listed(columns, 6)

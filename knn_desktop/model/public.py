@@ -9,7 +9,7 @@ import pandas as pd
 
 from knn_desktop.model import searches
 from knn_desktop.model.checks import findings
-from knn_desktop.model.document import Document
+from knn_desktop.model.document import COMPARED, Document
 from knn_desktop.model.evaluation import complete, score
 from knn_desktop.model.fitted import Model, checked_features, require_two_rows, usable_rows
 from knn_desktop.model.labels import target_labels
@@ -67,7 +67,7 @@ def select_features(
 ) -> pd.DataFrame:
     """Forward selection: a row per step, with the `feature` added, the score, and whether it is `proposed`."""
     tuner = _tuner(frame, target, features, settings, score)
-    steps = list(searches.forward_steps(tuner.trial(tuner.document.features), tuner.document.settings))
+    steps = list(searches.forward_steps(tuner.trial(), tuner.document.settings))
     proposed = searches.proposal(steps)
     return pd.DataFrame(
         {"feature": step.feature, tuner.measure: step.score.value, "proposed": step.feature in proposed}
@@ -86,7 +86,7 @@ def compare_settings(
     """Metrics, weightings and scalings, each at its best K, the best first."""
     tuner = _tuner(frame, target, features, settings, score)
     return pd.DataFrame(
-        {name: getattr(each.settings, name) for name in ("metric", "p", "weights", "scaling", "k")}
+        {name: getattr(each.settings, name) for name in COMPARED}
         | {tuner.measure: each.score.value, "within_noise": each.close}
         for each in tuner.contenders(tuner.document.features, tuner.document.settings)
     )
@@ -102,9 +102,7 @@ def permutation_importance(
 ) -> "pd.Series[Any]":
     """By feature, how much worse the score gets when its values are shuffled."""
     tuner = _tuner(frame, target, features, settings, score)
-    return pd.Series(
-        searches.importances(tuner.trial(tuner.document.features), tuner.document.features, tuner.document.settings)
-    )
+    return pd.Series(searches.importances(tuner.trial(), tuner.document.features, tuner.document.settings))
 
 
 def best_view(
@@ -112,7 +110,7 @@ def best_view(
 ) -> tuple[str, ...]:
     """The two features that separate the classes best."""
     tuner = _tuner(frame, target, features, settings, None)
-    return searches.best_pair(tuner.trial(tuner.document.features), tuner.document.settings)
+    return searches.best_pair(tuner.trial(), tuner.document.settings)
 
 
 def load_model(path: str | Path) -> Model:

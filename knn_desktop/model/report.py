@@ -11,7 +11,7 @@ from knn_desktop.model.evaluation import Evaluation
 from knn_desktop.model.split import TEST
 from knn_desktop.model.study import Study
 from knn_desktop.model.tally import Tally
-from knn_desktop.notices import Notice, Remedy
+from knn_desktop.notices import ABOUT_ROLES, Notice
 from knn_desktop.text import figure, listed, number, percent, quoted, tr, tr_n
 
 
@@ -47,12 +47,7 @@ def write_up(
     """`names` are those of the metric, the weighting and the scaling."""
     study, tally = evaluation.study, evaluation.own
     document, frame, settings = study.document, study.document.table.frame, study.model.settings
-    # What the reader said about roles may no longer be so.
-    read = [
-        notice
-        for notice in document.table.notices
-        if notice.remedy not in (Remedy.USE_FEATURES, Remedy.USE_SPLIT_COLUMN, Remedy.SHOW_ROWS)
-    ]
+    read = [notice for notice in document.table.notices if notice.remedy not in ABOUT_ROLES]
     unused = [name for name in document.candidates if name not in document.features]
     done = [*read, *study.notices, *([tr("Not used: {names}.", names=listed(unused, 30))] if unused else [])]
     if document.table.is_edited:

@@ -30,7 +30,8 @@ class Tuner:
     def measure(self) -> str:
         return measure_for(self.labels, self.document.measure)
 
-    def trial(self, candidates: Sequence[str]) -> Trial:
+    def trial(self, candidates: Sequence[str] | None = None) -> Trial:
+        candidates = self.document.features if candidates is None else candidates
         return Trial(self.document.table.frame, self.labels, self.rows, candidates, self.measure).on_at_most(MOST_ROWS)
 
     def curve(self, features: Sequence[str], settings: Settings, *, training: bool = False) -> Curve:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knn_desktop.notices import Notice
-from knn_desktop.tables.numbers import NumberStyle
+from knn_desktop.tables.numbers import NumberStyle, number_text
 from knn_desktop.tables.options import ColumnType, ImportOptions
 
 Numbers = NDArray[np.float64] | NDArray[np.int64]
@@ -76,3 +77,11 @@ class FileGrid(Grid):
     @abstractmethod
     def columns(self, numeric: set[int], style: NumberStyle) -> list[Numbers | Cells]:
         """Every column. Those in `numeric` come as numbers if they hold nothing but finite numbers and gaps."""
+
+
+def original_text(value: object, decimal: str = ".") -> str:
+    """A cell that a workbook or a DataFrame holds with its type, as a text file would hold it."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    text = number_text(value, decimal) if isinstance(value, float) else str(value)
+    return text.removesuffix(" 00:00:00") if isinstance(value, datetime) else text

@@ -17,11 +17,10 @@ from knn_desktop.progress import checkpoint
 from knn_desktop.tables import limits
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.formulas import guard_all, unguard
-from knn_desktop.tables.grid import Declared, Grid
+from knn_desktop.tables.grid import Declared, Grid, original_text
 from knn_desktop.tables.memory import table_of
 from knn_desktop.tables.options import CATEGORY, DATE, NUMBER, ORDERED, TEXT, ImportOptions
 from knn_desktop.tables.table import Origin, Table
-from knn_desktop.tables.workbook import cell_text
 from knn_desktop.tables.writing import csv_dialect, csv_text
 
 _LAYOUTS = {"float": "<f8", "integer": "<i8", DATE: "<M8[us]", CATEGORY: "<i4", ORDERED: "<i4"}
@@ -66,7 +65,9 @@ def store_table(archive: zipfile.ZipFile, folder: str, table: Table) -> dict[str
             cells.write(csv_text([[name] for name in guard_all(list(table.frame.columns))], separator).encode())
             for block in table.originals():
                 checkpoint(0.5)
-                texts = block if table.used.separator else [[cell_text(cell) for cell in column] for column in block]
+                texts = (
+                    block if table.used.separator else [[original_text(cell) for cell in column] for column in block]
+                )
                 cells.write(csv_text(list(map(guard_all, texts)), separator).encode())
     notices = [
         {"text": notice, "remedy": notice.remedy and notice.remedy.name, "subject": notice.subject}

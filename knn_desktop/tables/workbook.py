@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,9 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables import limits
-from knn_desktop.tables.grid import SAMPLE_ROWS, Cells, Declared, FileGrid, Numbers
+from knn_desktop.tables.grid import SAMPLE_ROWS, Cells, Declared, FileGrid, Numbers, original_text
 from knn_desktop.tables.layout import Row, count_footer, find_layout
-from knn_desktop.tables.numbers import NumberStyle, number_text
+from knn_desktop.tables.numbers import NumberStyle
 from knn_desktop.tables.options import NO_HEADER, ImportOptions
 from knn_desktop.text import listed, quoted, tr
 
@@ -43,13 +42,6 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def cell_text(value: object, decimal: str = ".") -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    text = number_text(value, decimal) if isinstance(value, float) else str(value)
-    return text.removesuffix(" 00:00:00") if isinstance(value, datetime) else text
-
-
 def sheet_names(data: bytes) -> list[str]:
     with _opened(data) as book:
         return _worksheets(book)
@@ -62,9 +54,9 @@ def open_workbook(data: bytes, options: ImportOptions) -> SheetGrid:
     limits.check_shape(sheet.height, sheet.width)
 
     rows, lines = _filled_rows(sheet)
-    top = [Row(line, list(map(cell_text, row))) for line, row in zip(lines[:SAMPLE_ROWS], rows, strict=False)]
+    top = [Row(line, list(map(original_text, row))) for line, row in zip(lines[:SAMPLE_ROWS], rows, strict=False)]
     layout = find_layout(top, options.header)
-    bottom = [Row(line, list(map(cell_text, row))) for line, row in zip(lines[-30:], rows[-30:], strict=True)]
+    bottom = [Row(line, list(map(original_text, row))) for line, row in zip(lines[-30:], rows[-30:], strict=True)]
     footer, footer_notices = count_footer(bottom, layout.body)
     body = slice(lines.index(layout.body[0].line), len(rows) - footer)
 
@@ -135,7 +127,7 @@ def _column(values: list[Any], numeric: bool) -> Numbers | Cells:
     stored = np.array([value if flag else np.nan for value, flag in zip(values, is_stored, strict=True)], dtype=float)
     if numeric and sum(is_stored) + values.count("") == len(values):
         return stored
-    cells = Cells.of([cell_text(value) for value in values])
+    cells = Cells.of([original_text(value) for value in values])
     known = np.full(len(cells.texts), np.nan)
     known[cells.codes[is_stored]] = stored[is_stored]
     return Cells(cells.codes, cells.texts, known)

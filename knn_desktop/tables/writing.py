@@ -12,11 +12,11 @@ import pandas as pd
 from knn_desktop.progress import checkpoint
 from knn_desktop.tables.columns import kind_of
 from knn_desktop.tables.formulas import guard, guard_all
+from knn_desktop.tables.grid import original_text
 from knn_desktop.tables.numbers import number_text
 from knn_desktop.tables.options import NUMBER
 from knn_desktop.tables.safe_file import replacing
 from knn_desktop.tables.table import Table
-from knn_desktop.tables.workbook import cell_text
 
 Columns = list[list[Any]]
 
@@ -73,7 +73,7 @@ def _blocks(table: Table) -> Iterator[tuple[slice, Columns]]:
 
 
 def _original_texts(cells: list[Any], values: "pd.Series[Any]", decimal: str, plain: bool) -> list[str]:
-    texts = guard_all(cells if set(map(type, cells)) == {str} else [cell_text(cell, decimal) for cell in cells])
+    texts = guard_all(cells if set(map(type, cells)) == {str} else [original_text(cell, decimal) for cell in cells])
     if plain and kind_of(values) == NUMBER:
         return [number or text for number, text in zip(column_texts(values), texts, strict=True)]
     return texts

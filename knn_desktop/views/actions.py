@@ -11,6 +11,8 @@ from knn_desktop.text import tr
 from knn_desktop.views import theme
 from knn_desktop.views.widgets import Option, tip
 
+Group = Sequence[QAction | QMenu]
+
 
 class Actions(QObject):
     # "language" or "theme", and its new value.
@@ -28,8 +30,7 @@ class Actions(QObject):
         self.import_options = self._action("import", tr("&Import options…"), "Ctrl+I")
         self.predict = self._action("predict", tr("&Predict a file…"), "Ctrl+P", icon="predict")
         self.close_new = self._action("close_new", tr("&Close the second file"))
-        self.with_neighbours = self._action("with_neighbours", tr("Include &neighbours in exports"))
-        self.with_neighbours.setCheckable(True)
+        self.with_neighbours = self._action("with_neighbours", tr("Include &neighbours in exports"), checkable=True)
         self.export = self._action("export", tr("&Export predictions…"), "Ctrl+E", icon="export")
         self.quit = self._action("quit", tr("&Quit"), "Ctrl+Q")
         self.undo = self._action("undo", tr("&Undo"), "Ctrl+Z", icon="undo")
@@ -42,8 +43,7 @@ class Actions(QObject):
         self.compare_settings = self._action("compare_settings", tr("&Compare settings…"))
         self.importance = self._action("importance", tr("Permutation &importance"))
         self.best_view = self._action("best_view", tr("&Best view"))
-        self.drop_gaps = self._action("drop_gaps", tr("&Drop rows with gaps"))
-        self.drop_gaps.setCheckable(True)
+        self.drop_gaps = self._action("drop_gaps", tr("&Drop rows with gaps"), checkable=True)
         self.tabs = [
             self._action(f"show_{name}", words, f"Ctrl+{number}")
             for number, (name, words) in enumerate(
@@ -94,85 +94,47 @@ class Actions(QObject):
         self.recent = QMenu(tr("Open &recent"), window)
         self.recent.setObjectName("recent")
 
+        self._arrange(themes, languages)
+
+    def _arrange(self, themes: QMenu, languages: QMenu) -> None:
+        """A list for each group between two separators."""
         self._menu(
             tr("&File"),
-            self.open,
-            self.recent,
-            self.examples,
-            None,
-            self.save,
-            self.save_as,
-            None,
-            self.reload,
-            self.import_options,
-            None,
-            self.predict,
-            self.close_new,
-            None,
-            self.export,
-            self.with_neighbours,
-            self.report,
-            None,
-            self.quit,
+            [self.open, self.recent, self.examples],
+            [self.save, self.save_as],
+            [self.reload, self.import_options],
+            [self.predict, self.close_new],
+            [self.export, self.with_neighbours, self.report],
+            [self.quit],
         )
-        self._menu(tr("&Edit"), self.undo, self.redo, None, self.copy, self.paste, self.deselect)
-        self._menu(tr("&Data"), self.new_canvas, self.generate, self.draw, self.add_noise, None, self.save_data)
+        self._menu(tr("&Edit"), [self.undo, self.redo], [self.copy, self.paste, self.deselect])
+        self._menu(tr("&Data"), [self.new_canvas, self.generate, self.draw, self.add_noise], [self.save_data])
         self._menu(
             tr("&Model"),
-            self.larger_k,
-            self.smaller_k,
-            None,
-            self.find_features,
-            self.compare_settings,
-            self.importance,
-            None,
-            self.drop_gaps,
+            [self.larger_k, self.smaller_k],
+            [self.find_features, self.compare_settings, self.importance],
+            [self.drop_gaps],
         )
         self._menu(
             tr("&View"),
-            *self.tabs,
-            None,
-            self.zoom_in,
-            self.zoom_out,
-            self.fit,
-            self.best_view,
-            None,
-            self.restore_notices,
-            None,
-            themes,
-            languages,
+            self.tabs,
+            [self.zoom_in, self.zoom_out, self.fit, self.best_view],
+            [self.restore_notices],
+            [themes, languages],
         )
         self._menu(
             tr("&Teach"),
-            self.step_through,
-            self.arithmetic,
-            self.play_k,
-            None,
-            self.pin,
-            *self.contrasts.values(),
-            None,
-            self.lessons,
-            self.open_lesson,
-            None,
-            self.present,
+            [self.step_through, self.arithmetic, self.play_k],
+            [self.pin, *self.contrasts.values()],
+            [self.lessons, self.open_lesson],
+            [self.present],
         )
-        self._menu(tr("&Help"), self.glossary, self.about)
+        self._menu(tr("&Help"), [self.glossary, self.about])
         self._toolbar(
-            self.open,
-            self.examples.menuAction(),
-            self.save,
-            None,
-            self.predict,
-            self.export,
-            self.report,
-            None,
-            self.undo,
-            self.redo,
-            None,
-            self.step_through,
-            self.pin,
-            self.lessons.menuAction(),
-            self.present,
+            [self.open, self.examples, self.save],
+            [self.predict, self.export, self.report],
+            [self.undo, self.redo],
+            [self.step_through, self.pin, self.lessons, self.present],
         )
 
     def show_history(self, undo: str | None, redo: str | None) -> None:
@@ -205,24 +167,16 @@ class Actions(QObject):
         self._window.addAction(action)
         return action
 
-    def _menu(self, title: str, *entries: QAction | QMenu | None) -> None:
-        menu = self._window.menuBar().addMenu(title)
-        for entry in entries:
-            if entry is None:
-                menu.addSeparator()
-            else:
-                menu.addAction(entry.menuAction() if isinstance(entry, QMenu) else entry)
+    def _menu(self, title: str, *groups: Group) -> None:
+        _fill(self._window.menuBar().addMenu(title), groups)
 
-    def _toolbar(self, *entries: QAction | None) -> None:
+    def _toolbar(self, *groups: Group) -> None:
         self.toolbar = toolbar = QToolBar(tr("Toolbar"), self._window, movable=False)
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.setIconSize(QSize(18, 18))
         toolbar.toggleViewAction().setVisible(False)
-        for entry in entries:
-            if entry is None:
-                toolbar.addSeparator()
-                continue
-            toolbar.addAction(entry)
+        _fill(toolbar, groups)
+        for entry in toolbar.actions():
             if isinstance(tool := toolbar.widgetForAction(entry), QToolButton):
                 tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
                 # Qt does not tell the button that the pointer left while its menu was open.
@@ -235,6 +189,13 @@ class Actions(QObject):
             if isinstance(tool := toolbar.widgetForAction(known), QToolButton):
                 tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self._window.addToolBar(toolbar)
+
+
+def _fill(holder: QMenu | QToolBar, groups: Sequence[Group]) -> None:
+    for group in groups:
+        if holder.actions():
+            holder.addSeparator()
+        holder.addActions([entry.menuAction() if isinstance(entry, QMenu) else entry for entry in group])
 
 
 def fill_menu(menu: QMenu, options: Sequence[Option], chosen: Callable[[str], object]) -> None:

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from knn_desktop.text import tr
 from knn_desktop.views import theme
 from knn_desktop.views.dialogs import Sheet
-from knn_desktop.views.search_dialog import LinesModel
-from knn_desktop.views.tables import PlainTable
+from knn_desktop.views.tables import LinesModel, PlainTable
 from knn_desktop.views.widgets import Choice, label, named
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from knn_desktop.text import number, percent, quoted, tr, tr_n
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import column, row
 from knn_desktop.views.markers import class_icon
 from knn_desktop.views.tables import (
     ALIGNMENT,
@@ -24,7 +25,8 @@ from knn_desktop.views.tables import (
     PlainModel,
     PlainTable,
 )
-from knn_desktop.views.widgets import Card, Choice, OneLine, Veil, button, column, label, named, quietly, row, tip
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Card, Choice, OneLine, button, label, named, quietly, tip
 
 if TYPE_CHECKING:
     from knn_desktop.model.tally import Tally

@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QWidget
 from knn_desktop.text import tr
 from knn_desktop.views import theme, wording
 from knn_desktop.views.example_note import ExampleNote
+from knn_desktop.views.layouts import row
 from knn_desktop.views.small_plot import SmallPlot
-from knn_desktop.views.widgets import Choice, Option, Veil, button, row, tip
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Choice, Option, button, tip
 
 if TYPE_CHECKING:
     from knn_desktop.model.k_curve import Curve

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QW
 
 from knn_desktop import __version__
 from knn_desktop.text import quoted, tr
-from knn_desktop.views.widgets import GAP, button, row
+from knn_desktop.views.layouts import GAP, row
+from knn_desktop.views.widgets import button
 
 
 class Sheet(QDialog):

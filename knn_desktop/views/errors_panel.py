@@ -13,7 +13,8 @@ from knn_desktop.views import theme
 from knn_desktop.views.map.dots import DotLayer, Dots
 from knn_desktop.views.markers import Look
 from knn_desktop.views.small_plot import SmallPlot
-from knn_desktop.views.widgets import Card, Choice, OneLine, Option, Veil, label, named
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Card, Choice, OneLine, Option, label, named
 
 if TYPE_CHECKING:
     from knn_desktop.core.arrays import Ints

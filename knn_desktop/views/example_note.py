@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QScrollArea
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme
-from knn_desktop.views.widgets import column, holder, icon_button, label, named, row
+from knn_desktop.views.layouts import column, holder, row
+from knn_desktop.views.widgets import icon_button, label, named
 
 
 class ExampleNote(QScrollArea):

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QStyledIt
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme, wording
+from knn_desktop.views.layouts import row
 from knn_desktop.views.tables import RIGHT, Index
-from knn_desktop.views.widgets import Card, button, label, named, quietly, row, tip
+from knn_desktop.views.widgets import Card, button, label, named, quietly, tip
 
 _KIND, _BAR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _SIGN = Qt.ItemDataRole.UserRole + 2

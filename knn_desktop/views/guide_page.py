@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme
-from knn_desktop.views.widgets import ScrollingColumn, button, holder, icon_button, label, named, row
+from knn_desktop.views.layouts import ScrollingColumn, holder, row
+from knn_desktop.views.widgets import button, icon_button, label, named
 
 MOST_CHOICES = 5
 

@@ -13,9 +13,10 @@ from knn_desktop.text import quoted, tr
 from knn_desktop.views import theme, wording
 from knn_desktop.views.dialogs import Sheet
 from knn_desktop.views.formats import column_speller
+from knn_desktop.views.layouts import row
 from knn_desktop.views.order_dialog import OrderDialog
 from knn_desktop.views.tables import ALIGNMENT, BACKGROUND, FOREGROUND, ICON, LEFT, TEXT, TIP, PlainModel, PlainTable
-from knn_desktop.views.widgets import Choice, Option, label, named, quietly, row, tip
+from knn_desktop.views.widgets import Choice, Option, label, named, quietly, tip
 
 if TYPE_CHECKING:
     from knn_desktop.tables.options import ImportOptions

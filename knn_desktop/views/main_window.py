@@ -16,6 +16,7 @@ from knn_desktop.views.dialogs import show_about
 from knn_desktop.views.errors_panel import ErrorsPanel
 from knn_desktop.views.feature_panel import FeaturePanel
 from knn_desktop.views.guide_page import GuidePage
+from knn_desktop.views.layouts import GAP, ScrollingColumn, column
 from knn_desktop.views.map.page import MapPage
 from knn_desktop.views.map.space import SpacePage
 from knn_desktop.views.model_panel import ModelPanel
@@ -27,7 +28,7 @@ from knn_desktop.views.tabbed_card import TabbedCard
 from knn_desktop.views.testing_panel import TestingPanel
 from knn_desktop.views.threshold_page import ThresholdPage
 from knn_desktop.views.why_panel import WhyPanel
-from knn_desktop.views.widgets import GAP, Choice, ScrollingColumn, column
+from knn_desktop.views.widgets import Choice
 
 
 class MainWindow(QMainWindow):

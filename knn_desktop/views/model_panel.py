@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QSpinBox
 
 from knn_desktop.text import tr
 from knn_desktop.views import wording
-from knn_desktop.views.widgets import Card, Choice, button, form, label, named, quietly, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import Card, Choice, button, form, label, named, quietly
 
 if TYPE_CHECKING:
     from knn_desktop.model.settings import Settings
@@ -56,7 +57,9 @@ class ModelPanel(Card):
         self._k.setMinimum(1)
         self._k.setFixedWidth(66)
         self._slider = named(QSlider(Qt.Orientation.Horizontal), "k_slider", tr("K, the number of neighbours"), about_k)
-        self._p = named(QDoubleSpinBox(), "p", tr("Minkowski’s p"), wording.metrics()[3].explained)
+        self._p = named(
+            QDoubleSpinBox(), "p", tr("Minkowski’s p"), wording.option(wording.metrics(), "minkowski").explained
+        )
         self._p.setRange(1, 1000)
         self._p.setSingleStep(0.5)
         self._p.setKeyboardTracking(False)

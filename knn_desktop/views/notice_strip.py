@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 from knn_desktop.notices import Notice, Remedy
 from knn_desktop.text import tr, tr_n
 from knn_desktop.views import theme
-from knn_desktop.views.widgets import button, icon_button, label, named, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import button, icon_button, label, named
 
 FOLDED, UNFOLDED = 2, 7
 

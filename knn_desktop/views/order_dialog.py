@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from knn_desktop.text import quoted, tr
 from knn_desktop.views.dialogs import Sheet
-from knn_desktop.views.widgets import button, label, named, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import button, label, named
 
 
 class OrderDialog(Sheet):

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QSlider
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import row
+from knn_desktop.views.veil import Veil
 from knn_desktop.views.vote_bar import VoteBar
-from knn_desktop.views.widgets import Card, OneLine, Veil, icon_button, label, named, quietly, row
+from knn_desktop.views.widgets import Card, OneLine, icon_button, label, named, quietly
 
 if TYPE_CHECKING:
     from knn_desktop.model.explanation import Explanation

@@ -27,7 +27,8 @@ from knn_desktop.views.tables import (
     PlainModel,
     PlainTable,
 )
-from knn_desktop.views.widgets import Veil, named, tip
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import named, tip
 
 if TYPE_CHECKING:
     from knn_desktop.core.arrays import Ints
@@ -154,22 +155,10 @@ class RowsTable(PlainTable):
         width_of = self.fontMetrics().horizontalAdvance
         lines = range(0, self.rows.shape[0], self.rows.shape[0] // 12 + 1)
         for column in range(min(self.rows.shape[1], 80)):
-            cells = max((width_of(self.rows.cell(line, column, TEXT)[:60]) for line in lines), default=0) + 20 * (
-                column in self.rows.listing.classes
-            )
-            self.setColumnWidth(
-                column,
-                min(
-                    260,
-                    max(
-                        cells,
-                        width_of(self.rows.heading(column, TEXT)),
-                        36,
-                        100 * (self.rows.heading(column, TEXT) == tr("note")),
-                    )
-                    + 26,
-                ),
-            )
+            cells = max((width_of(self.rows.cell(line, column, TEXT)[:60]) for line in lines), default=0)
+            icon, heading = 20 * (column in self.rows.listing.classes), self.rows.heading(column, TEXT)
+            least = 100 if heading == tr("note") else 36
+            self.setColumnWidth(column, min(260, max(cells + icon, width_of(heading), least) + 26))
 
     def _announce(self) -> None:
         if not self._showing:

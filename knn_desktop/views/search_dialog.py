@@ -1,36 +1,13 @@
 """Shows a search as it runs, and then its result, before anything is applied."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QProgressBar, QTableView, QWidget
 
 from knn_desktop.text import tr
-from knn_desktop.views import theme
 from knn_desktop.views.dialogs import Sheet
-from knn_desktop.views.tables import ALIGNMENT, BACKGROUND, LEFT, RIGHT, TEXT, PlainModel, PlainTable
+from knn_desktop.views.tables import LinesModel, PlainTable
 from knn_desktop.views.widgets import label, named
-
-
-class LinesModel(PlainModel):
-    """Lines of text under headings, the first `marked` of them tinted."""
-
-    headings: Sequence[str] = ()
-    numeric: Sequence[int] = ()
-    lines: Sequence[Sequence[str]] = ()
-    marked = 0
-
-    def cell(self, row: int, column: int, role: int) -> Any:
-        if role == BACKGROUND and row < self.marked:
-            return QColor(theme.colours.done)
-        return self.lines[row][column] if role == TEXT else self.heading(column, role)
-
-    def heading(self, column: int, role: int) -> Any:
-        return {TEXT: self.headings[column], ALIGNMENT: RIGHT if column in self.numeric else LEFT}.get(role)
-
-    def margin(self, row: int, role: int) -> Any:
-        return str(row + 1) if role == TEXT else None
 
 
 class SearchDialog(Sheet):

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from knn_desktop.text import tr
-from knn_desktop.views.widgets import OneLine, button, label, named, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import OneLine, button, label, named
 
 
 class StatusBar(QStatusBar):

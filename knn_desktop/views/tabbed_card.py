@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from knn_desktop.views.widgets import Card, named, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import Card, named
 
 
 class TabbedCard(Card):

@@ -1,12 +1,14 @@
 """What the window's tables have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QHeaderView, QTableView
 
 from knn_desktop.text import tr
-from knn_desktop.views.widgets import ICON_SIZE
+from knn_desktop.views import theme
 
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
@@ -72,7 +74,7 @@ class PlainTable(QTableView):
         if corner := self.findChild(QAbstractButton):
             corner.setAccessibleName(tr("All"))
         self.setWordWrap(False)
-        self.setIconSize(ICON_SIZE)
+        self.setIconSize(QSize(14, 14))
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -83,3 +85,23 @@ class PlainTable(QTableView):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             # A header that shares the selection asks about every selected row each time it is painted.
             header.setSelectionModel(QItemSelectionModel(model, header))
+
+
+class LinesModel(PlainModel):
+    """Lines of text under headings, the first `marked` of them tinted."""
+
+    headings: Sequence[str] = ()
+    numeric: Sequence[int] = ()
+    lines: Sequence[Sequence[str]] = ()
+    marked = 0
+
+    def cell(self, row: int, column: int, role: int) -> Any:
+        if role == BACKGROUND and row < self.marked:
+            return QColor(theme.colours.done)
+        return self.lines[row][column] if role == TEXT else self.heading(column, role)
+
+    def heading(self, column: int, role: int) -> Any:
+        return {TEXT: self.headings[column], ALIGNMENT: RIGHT if column in self.numeric else LEFT}.get(role)
+
+    def margin(self, row: int, role: int) -> Any:
+        return str(row + 1) if role == TEXT else None

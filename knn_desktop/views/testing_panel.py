@@ -9,7 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from knn_desktop.text import quoted, tr
-from knn_desktop.views.widgets import Card, Choice, Option, label, named, quietly, row
+from knn_desktop.views.layouts import row
+from knn_desktop.views.widgets import Card, Choice, Option, label, named, quietly
 
 if TYPE_CHECKING:
     from knn_desktop.model.settings import Testing

@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from knn_desktop.text import percent, tr
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import column, row
 from knn_desktop.views.small_plot import SmallPlot
-from knn_desktop.views.widgets import Choice, Option, Veil, column, label, named, quietly, row
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Choice, Option, label, named, quietly
 
 if TYPE_CHECKING:
     from knn_desktop.model.tally import Tally

@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt
 
 from knn_desktop.text import tr
 from knn_desktop.views.k_strip import LONGEST, KStrip
+from knn_desktop.views.layouts import column, holder, row
 from knn_desktop.views.markers import colours_of, marker_pixmap
 from knn_desktop.views.neighbour_table import NeighbourTable
 from knn_desktop.views.query_editor import ROW_HEIGHT, QueryEditor
+from knn_desktop.views.veil import Veil
 from knn_desktop.views.vote_bar import VoteBar
-from knn_desktop.views.widgets import Card, OneLine, Veil, button, column, holder, label, named, row
+from knn_desktop.views.widgets import Card, OneLine, button, label, named
 
 if TYPE_CHECKING:
     from knn_desktop.model.explanation import Explanation

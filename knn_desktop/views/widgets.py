@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFormLayout,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
@@ -27,10 +25,9 @@ from PySide6.QtWidgets import (
 )
 
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import GAP, row
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
-
-GAP = 8
 
 
 def tip(text: str) -> str:
@@ -73,51 +70,6 @@ def icon_button(icon: str, name: str, spoken: str, pressed: Callable[[], object]
     result.setStyleSheet("QToolButton { padding: 0; }")
     result.clicked.connect(lambda: pressed())
     return result
-
-
-def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6, growing: QWidget | None = None) -> QHBoxLayout:
-    """Parts side by side. None is empty space that takes up the slack."""
-    layout = QHBoxLayout()
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QWidget):
-            layout.addWidget(part, int(part is growing))
-        else:
-            layout.addLayout(part)
-    return layout
-
-
-def column(*parts: QWidget, spacing: int = GAP, growing: QWidget | None = None) -> QWidget:
-    layout = QVBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        layout.addWidget(part, int(part is growing))
-    return holder(layout)
-
-
-def holder(layout: QBoxLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-class ScrollingColumn(QScrollArea):
-    """Scrolls where there is too little height, and widens for a language with longer labels."""
-
-    def __init__(self, content: QWidget) -> None:
-        super().__init__(widgetResizable=True)
-        self.setWidget(content)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and (content := self.widget()):
-            self.setMinimumWidth(max(self.minimumWidth(), content.minimumSizeHint().width()))
-        return super().event(event)
 
 
 def form(*rows: tuple[str, QWidget | QBoxLayout]) -> QFormLayout:
@@ -239,43 +191,3 @@ class Choice(QComboBox):
         current = self._options[self.currentIndex()] if self.currentIndex() >= 0 else Option(None, "")
         own = f"{current.text}: {current.explained}" if current.explained else ""
         self.setToolTip(tip("\n\n".join(filter(None, [self._explained, own]))))
-
-
-class Veil(QWidget):
-    """Fades a result that no longer answers the settings. It waits a moment, so that quick changes do not flicker."""
-
-    def __init__(self, covered: QWidget) -> None:
-        super().__init__(covered)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.hide()
-        self._delay = QTimer(self, singleShot=True, interval=250)
-        self._delay.timeout.connect(self.drop)
-        covered.installEventFilter(self)
-
-    def drop_soon(self) -> None:
-        if self.isHidden() and not self._delay.isActive():
-            self._delay.start()
-
-    def drop(self) -> None:
-        self.raise_()
-        self.show()
-
-    def lift(self) -> None:
-        self._delay.stop()
-        self.hide()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.resize(watched.size())
-        return False
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colour = QColor(theme.colours.card)
-        colour.setAlpha(175)
-        with QPainter(self) as painter:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawRoundedRect(QRectF(self.rect()), 8, 8)
-
-
-ICON_SIZE = QSize(14, 14)

@@ -100,14 +100,12 @@ def measures() -> dict[str, str]:
     return {"accuracy": tr("Accuracy"), "balanced_accuracy": tr("Balanced accuracy"), "rmse": "RMSE"}
 
 
+def option(options: list[Option], key: str) -> Option:
+    return next(each for each in options if each.key == key)
+
+
 def describe(settings: "Settings") -> list[str]:
     """The names of a model's metric, weighting and scaling."""
-    metric, weights, scaling = (
-        next(option.text for option in options if option.key == key)
-        for options, key in (
-            (metrics(), settings.metric),
-            (weightings(), settings.weights),
-            (scalings(), settings.scaling),
-        )
-    )
+    metric, weights = option(metrics(), settings.metric).text, option(weightings(), settings.weights).text
+    scaling = option(scalings(), settings.scaling).text
     return [f"{metric}, p = {short_number(settings.p)}" if settings.metric == "minkowski" else metric, weights, scaling]

@@ -96,13 +96,10 @@ def walk(
                 break
             # About one query in twelve walks twice.
             allowance *= 1.012 if attempt == 0 and allowance < 8 else 1.0
-            guess = (
-                single(min(guess * allowance, NO_LIMIT))
-                if size < count and attempt == 0
-                else limit
-                if attempt < 2
-                else NO_LIMIT
-            )
+            if size < count and attempt == 0:
+                guess = single(min(guess * allowance, NO_LIMIT))
+            else:
+                guess = limit if attempt < 2 else NO_LIMIT
         allowance = max(1.02, allowance * 0.999)
         usual = 0.8 * min(usual, 4.0 * limit) + 0.2 * min(limit, 4.0 * usual) if usual > 1e-30 else np.float64(limit)
         if ends[done] + size > len(listed):

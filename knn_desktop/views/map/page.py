@@ -10,23 +10,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from knn_desktop.text import tr
-from knn_desktop.views.making import DrawingTools
+from knn_desktop.views.layouts import column, holder, row
+from knn_desktop.views.map.drawing_tools import DrawingTools
 from knn_desktop.views.map.legend import Legend
 from knn_desktop.views.map.plot import MapPlot
 from knn_desktop.views.pictures import offer_picture
-from knn_desktop.views.widgets import (
-    Choice,
-    OneLine,
-    Option,
-    Veil,
-    button,
-    column,
-    holder,
-    icon_button,
-    label,
-    named,
-    row,
-)
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Choice, OneLine, Option, button, icon_button, label, named
 
 if TYPE_CHECKING:
     from knn_desktop.model.chart import Chart

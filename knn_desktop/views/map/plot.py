@@ -157,9 +157,8 @@ class MapPlot(pg.PlotWidget):
 
     def place_of(self, pixel: QPointF) -> tuple[float, float]:
         (left, right), (bottom, top) = self.box.viewRange()
-        return left + pixel.x() / self.box.width() * (right - left), top - pixel.y() / self.box.height() * (
-            top - bottom
-        )
+        across, down = pixel.x() / self.box.width(), pixel.y() / self.box.height()
+        return left + across * (right - left), top - down * (top - bottom)
 
     def show_hover(self, text: str, *, at_pointer: bool) -> None:
         self._chip.setText(text)

@@ -117,6 +117,5 @@ class RegionLayer(Layer):
         if not (0 <= across < 1 and 0 <= down < 1):
             return None
         pixel = int(down * view.height), int(across * view.width)
-        return int(regions.winners[pixel]), regions.shares[pixel] / 255 if regions.values is None else float(
-            regions.values[pixel]
-        )
+        figure = regions.shares[pixel] / 255 if regions.values is None else regions.values[pixel]
+        return int(regions.winners[pixel]), float(figure)

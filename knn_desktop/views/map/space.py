@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from knn_desktop.text import tr
 from knn_desktop.views import theme
+from knn_desktop.views.layouts import holder, row
 from knn_desktop.views.map.dots import DotLayer, Dots
 from knn_desktop.views.map.layer import Layer
 from knn_desktop.views.map.legend import Legend
@@ -23,7 +24,8 @@ from knn_desktop.views.map.star import Star, StarLayer
 from knn_desktop.views.markers import Look
 from knn_desktop.views.pictures import offer_picture
 from knn_desktop.views.tables import CENTRE
-from knn_desktop.views.widgets import Choice, Option, Veil, button, holder, label, named, row
+from knn_desktop.views.veil import Veil
+from knn_desktop.views.widgets import Choice, Option, button, label, named
 
 if TYPE_CHECKING:
     from knn_desktop.core.arrays import Floats, Ints

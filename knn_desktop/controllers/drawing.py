@@ -1,28 +1,21 @@
-"""Drawing points, generating them, editing cells, and saving the data."""
+"""Drawing points on the map."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QPointF, QTimer
 
 from knn_desktop.controllers.context import Controller
-from knn_desktop.controllers.jobs import WRITING
 from knn_desktop.core.arrays import Ints
-from knn_desktop.model import making
+from knn_desktop.model import editing
 from knn_desktop.model.document import Document
-from knn_desktop.notices import InputError, Notice
-from knn_desktop.tables.safe_file import same_file
-from knn_desktop.tables.writing import write_table
-from knn_desktop.text import decimals_for, tr, tr_n
-from knn_desktop.views import dialogs
-from knn_desktop.views.making import GeneratorDialog
+from knn_desktop.model.generating import blank_canvas
+from knn_desktop.notices import Notice
+from knn_desktop.text import decimals_for, tr
 
 # In pixels.
 BRUSH, SPRAY = 12, 16
-NOISE_FEATURES = 5
 
 
 class DrawingController(Controller):
@@ -45,12 +38,12 @@ class DrawingController(Controller):
         self.workspace.changed.connect(self._follow)
 
     def _start_blank(self) -> None:
-        self.workspace.open(making.blank_canvas(), tr("start a drawing"))
+        self.workspace.open(blank_canvas(), tr("start a drawing"))
         self._draw.setChecked(True)
 
     def _toggle(self, on: bool) -> None:
         document = self.workspace.document
-        if on and not (document and making.can_draw_on(document)):
+        if on and not (document and editing.can_draw_on(document)):
             self._draw.setChecked(False)
             self.board.problem(
                 Notice(tr("To draw, tick exactly two numeric features, and predict a column of classes."))
@@ -64,7 +57,7 @@ class DrawingController(Controller):
             self._follow(document)
 
     def _follow(self, document: Document) -> None:
-        if self._draw.isChecked() and not making.can_draw_on(document):
+        if self._draw.isChecked() and not editing.can_draw_on(document):
             self._draw.setChecked(False)
         elif self._draw.isChecked():
             levels = document.table.frame[document.target].cat.categories
@@ -112,68 +105,11 @@ class DrawingController(Controller):
         if tool == "relabel":
             rows = rows[(document.table.frame[document.target].iloc[rows] != label).to_numpy()]
         if tool in ("add", "spray"):
-            changed = making.with_points(document, cells, label)
+            changed = editing.with_points(document, cells, label)
         elif not len(rows):
             return
         elif tool == "erase":
-            changed = making.without_rows(document, rows)
+            changed = editing.without_rows(document, rows)
         else:
-            changed = making.with_cells(document, rows, cells if tool == "move" else {document.target: label})
+            changed = editing.with_cells(document, rows, cells if tool == "move" else {document.target: label})
         self.workspace.edit(tr("draw"), lambda _: replace(changed, axes=chart.axes), self._stroke)
-
-
-class DataController(Controller):
-    def connect_up(self) -> None:
-        commands = self.window.commands
-        commands.generate.triggered.connect(lambda: self.workspace.leave(self._generate))
-        commands.add_noise.triggered.connect(
-            lambda: self._edit(
-                tr("add noise features"), lambda document: making.with_noise_features(document, NOISE_FEATURES)
-            )
-        )
-        commands.save_data.triggered.connect(self._save)
-        self.window.data_table.rows.typed.connect(
-            lambda row, name, text: self._edit(
-                tr("edit a cell"), lambda document: making.with_typed_cell(document, row, name, text)
-            )
-        )
-
-    def _edit(self, name: str, change: Callable[[Document], Document]) -> None:
-        try:
-            self.workspace.edit(name, change)
-        except InputError as error:
-            self.board.problem(error.notice)
-
-    def _generate(self) -> None:
-        dialog = GeneratorDialog(self.window)
-
-        def show() -> None:
-            self.workspace.open(making.generated(*dialog.recipe()), tr("generate data"), dialog)
-
-        dialog.changed.connect(show)
-        dialog.rejected.connect(self.workspace.undo)
-        show()
-        dialog.open()
-        dialog.move(self.window.mapToGlobal(self.window.rect().topLeft()) + self.window.data_panel.rect().bottomLeft())
-
-    def _save(self) -> None:
-        if (document := self.workspace.document) is None:
-            return
-        table, source = document.table, document.table.origin.path
-        suggestion = document.suggested_path("_edited.csv")
-        if not (answer := dialogs.ask_where_to_save(self.window, tr("Save the data"), suggestion, {tr("CSV"): ".csv"})):
-            return
-        path, rows = answer[0], len(table.frame)
-        if same_file(path, source):
-            self.board.problem(
-                Notice(tr("That is the file that the data came from, which is never changed. Choose another name."))
-            )
-            return
-        self.jobs.run(
-            f"{WRITING} {path}",
-            tr("Exporting…"),
-            lambda: write_table(path, table, pd.DataFrame()),
-            lambda _: self.board.done(
-                tr_n("Exported {n} row to {path}", "Exported {n} rows to {path}", rows, path=path)
-            ),
-        )
