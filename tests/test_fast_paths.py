@@ -69,6 +69,7 @@ def plain_and_fast(work):
         plain = work()
         patch.undo()
         patch.setattr(search, "WORTH_AN_INDEX", 0)
+        patch.setattr("knn_desktop.core.fast.index.MANY_NUMBERS", 0)
         return plain, work()
 
 
@@ -124,9 +125,9 @@ def test_a_turn_changes_no_distance_by_more_than_it_admits(seed, columns):
     from knn_desktop.core.fast.rounding import ROUNDING, Turn
 
     random = np.random.default_rng(seed)
-    points = random.normal(size=(300, 2)) @ random.normal(size=(2, columns)) + random.normal(0, 0.1, (300, columns))
+    points = np.outer(random.normal(size=300), random.uniform(1, 3, columns)) + random.normal(0, 0.1, (300, columns))
     before = points.T.astype(np.float32, order="C")
-    turn, after = Turn.onto_leading_directions(points * [30, *[1] * (columns - 1)]), before.copy()
+    turn, after = Turn.onto_leading_directions(points), before.copy()
     turn.apply(after)
     lengths = [np.linalg.norm(each.astype(float), axis=0) for each in (before, after)]
     np.testing.assert_allclose(*lengths, rtol=turn.roundings * ROUNDING)
