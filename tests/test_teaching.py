@@ -112,7 +112,7 @@ def test_two_models_side_by_side(robot):
         pinned.regions.picture.regions.winners == maps[0]
     ).all() and pinned.box.viewRange() == present.box.viewRange()
     assert f"{len(differing)} rows (boxed) and {(maps[0] != maps[1]).mean():.0%}" in robot["disagreement"].text()
-    assert "K = 1 " in robot["pinned_title"].text() and robot["accuracy"].text() in robot["present_title"].text()
+    assert robot["pinned_title"].text().endswith("K = 1") and robot["accuracy"].text() in robot["present_title"].text()
     robot.click("select_disagreeing")
     assert robot.desktop.workspace.selection.tolist() == differing.tolist()
     robot.tick("y")
@@ -297,3 +297,28 @@ def test_the_pinned_slice_follows_features_that_only_the_pinned_model_has(robot)
         seen.append(pinned.decision_map(*robot.plot.chart.axes, *picture.viewport.centres(), at=at.to_dict()))
         np.testing.assert_array_equal(picture.regions.winners, seen[-1])
     assert (seen[0] != seen[1]).any()
+
+
+def test_the_pinned_map_follows_new_axes_and_names_what_differs(robot):
+    robot.act("pin")
+    robot.tick("bill_depth_mm")
+    robot.choose("y_axis", "bill_depth_mm")
+    np.testing.assert_array_equal(robot["pinned_map"].rows.dots.ys, robot.plot.rows.dots.ys)
+    assert "+ bill_depth_mm" in robot["present_title"].text() and "+" not in robot["pinned_title"].text()
+
+
+def test_a_blank_canvas_shows_nothing_of_the_data_before_it(robot):
+    robot.tick("bill_depth_mm")
+    robot.act("new_canvas")
+    assert not robot["tabs"].isTabVisible(1)
+    for panel in (robot.window.why_panel, robot.window.confusion_panel):
+        assert len(np.unique(pixels_of(panel)[35:-8, 8:-8])) == 1
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_every_tab_on_offer_has_room(robot, language):
+    for action in (f"language_{language}", "credit_default", "step_through"):
+        robot.act(action)
+    for tabs, count in ((robot["tabs"], 4), (robot["lower_tabs"], 3)):
+        shown = [tabs.tabRect(i) for i in range(tabs.count()) if tabs.isTabVisible(i)]
+        assert len(shown) == count and all(0 <= tab.left() < tab.right() <= tabs.width() for tab in shown)

@@ -370,3 +370,19 @@ def test_finished_work_is_let_go_while_the_helpers_are_busy_elsewhere():
     let_go = held() is None
     release.set()
     assert let_go and all(each.result() for each in busy)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda document: document.with_features(["bill_length_mm", "flipper_length_mm"]),
+        lambda document: document.with_settings(scaling="none"),
+        lambda document: document.with_settings(metric="cosine"),
+    ],
+)
+def test_compared_settings_moved_to_another_space_are_scored_as_they_stand(change):
+    start = examples()["penguins"].open().with_testing(method="folds")
+    start = start.with_features([*start.features, "bill_depth_mm"])
+    tuned, by_hand = start.chosen("settings", k=50, weights="rank"), start.with_settings(k=50, weights="rank")
+    assert prepare(tuned).judges.nested
+    assert score(prepare(change(tuned))).own.headline == score(prepare(change(by_hand))).own.headline

@@ -16,6 +16,7 @@ class CurveController(Controller):
         self._by_rule = 1
         self.analysis.studied.connect(self._follow)
         self.analysis.refused.connect(self._forget)
+        self.analysis.refused.connect(page.show_nothing)
         self.jobs.interrupted.connect(self._interrupt)
         page.plot.pointed.connect(self._point)
         page.rule_asked.connect(lambda: self.workspace.set_k(self._by_rule))

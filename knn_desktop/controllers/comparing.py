@@ -76,8 +76,8 @@ class CompareController(Controller):
             return None
         if self._plot.chart is not chart:
             self._plot.show_chart(chart, same_axes=False)
-            self._plot.rows.show_dots(self._main.rows.dots)
             self._page.link_views()
+        self._plot.rows.show_dots(self._main.rows.dots)
         return PinnedMap.on(chart, self._pinned.study)
 
     def _show_star(self) -> None:
@@ -132,7 +132,7 @@ class CompareController(Controller):
             area=percent(self._area or 0),
         )
         self._page.show_comparison(
-            tr("Pinned: {model}", model=_summary(pinned)), tr("Now: {model}", model=_summary(now)), verdict
+            tr("Pinned: {model}", model=_summary(pinned, now)), tr("Now: {model}", model=_summary(now, pinned)), verdict
         )
 
     def _select_rows(self) -> None:
@@ -140,8 +140,11 @@ class CompareController(Controller):
             self.workspace.select(disagreeing_rows(self._pinned, self.analysis.evaluation))
 
 
-def _summary(evaluation: Evaluation) -> str:
-    settings, tally = evaluation.study.model.settings, evaluation.own
+def _summary(evaluation: Evaluation, other: Evaluation) -> str:
+    """The score, K, and what sets this model apart from the other."""
+    model, tally = evaluation.study.model, evaluation.own
     result = f"RMSE {score_text(tally.headline, 'rmse')}" if tally.regresses else percent(tally.headline, 1)
-    metric, weights, scaling = wording.describe(settings)
-    return f"{result} · K = {settings.k} · {metric} · {scaling} · {weights}"
+    names = zip(wording.describe(model.settings), wording.describe(other.study.model.settings), strict=True)
+    apart = [own for own, theirs in names if own != theirs]
+    apart += [f"+ {name}" for name in model.features if name not in other.study.model.features]
+    return " · ".join([result, f"K = {model.settings.k}", *apart])

@@ -128,6 +128,9 @@ class MapController(Controller):
         self._plot.setAccessibleDescription(f"{caption(chart)} {explanation.sentence()}")
         if self._query_shown is None:
             self._plot.frame_first_view()
+        elif self._explained and self._explained.study.coded is not explanation.study.coded:
+            # The view may have been framed around the last model's outline.
+            self._plot.frame_again()
         elif explanation.query != self._query_shown and not self._plot.draws:
             self._plot.keep_star_in_view()
         self._query_shown, self._explained = explanation.query, explanation

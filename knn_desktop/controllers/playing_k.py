@@ -29,7 +29,7 @@ class SweepController(Controller):
             "strip",
             "",
             work,
-            lambda labels: self._strip.show_answers(labels, explanation.model.settings.k),
+            lambda labels: self.window.why_panel.show_answers(labels, explanation.model.settings.k),
             let_finish=True,
         )
 

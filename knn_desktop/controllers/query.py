@@ -15,7 +15,7 @@ class QueryController(Controller):
     def connect_up(self) -> None:
         self._panel = panel = self.window.why_panel
         self.analysis.outdated.connect(panel.veil.drop_soon)
-        self.analysis.refused.connect(panel.veil.drop)
+        self.analysis.refused.connect(panel.veil.blank)
         self.analysis.explained.connect(self._show)
         self.workspace.changed.connect(self._follow_axes)
         self._axes: object = None

@@ -19,7 +19,7 @@ class ScoresController(Controller):
         self._cell: tuple[int | None, int | None] | None = None
         for veil in (self._matrix.veil, self._errors.veil, self._threshold.veil):
             self.analysis.outdated.connect(veil.drop_soon)
-            self.analysis.refused.connect(veil.drop)
+            self.analysis.refused.connect(veil.blank)
         self.analysis.studied.connect(self._show_threshold)
         self.analysis.evaluated.connect(self._take)
         self.workspace.turned.connect(self._turn)

@@ -76,13 +76,14 @@ class SetupController(Controller):
         if shown is None or shown.table is not table:
             self._kinds = {str(name): kind_of(column) for name, column in table.frame.items()}
             self._largest_k = max(1, len(table.frame))
-            example = examples().get(document.example or "")
-            window.curve_page.note.show_note(
-                *((translated(example.note), translated(example.credit)) if example else ("", ""))
-            )
             window.setWindowTitle(f"{_title(document)}[*] – KNN Desktop")
         if shown is None or (shown.table, shown.target) != (table, document.target):
             self._show_table(document, None)
+            example = examples().get(document.example or "")
+            if example and example.target == document.target:
+                window.curve_page.note.show_note(translated(example.note), translated(example.credit))
+            else:
+                window.curve_page.note.show_note("", "")
         if shown is None or (shown.table, shown.candidates, shown.features) != (
             table,
             document.candidates,

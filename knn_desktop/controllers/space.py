@@ -18,6 +18,7 @@ class SpaceController(Controller):
         for signal in (page.shown, self.analysis.studied, self.workspace.changed):
             signal.connect(self._refresh)
         self.analysis.outdated.connect(page.veil.drop_soon)
+        self.analysis.refused.connect(lambda: self.window.centre.offer_page(page, False))
         self.analysis.explained.connect(self._show_marks)
         self.workspace.selected.connect(self._show_marks)
         page.axes_chosen.connect(

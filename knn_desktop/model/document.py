@@ -158,7 +158,10 @@ class Document:
         return replace(changed, choices=(*earlier, choice)[-MOST_CHOICES:])
 
     def _by_hand(self, changed: set[str]) -> "Document":
-        choices = (replace(choice, sets=choice.sets - changed) for choice in self.choices)
+        # A metric and a scaling suit each other and the features. Repeated for others, they would score another model.
+        moved = bool(changed & {"features", "metric", "p", "scaling"})
+        standing = (choice for choice in self.choices if not (moved and choice.kind == BEST_SETTINGS))
+        choices = (replace(choice, sets=choice.sets - changed) for choice in standing)
         return replace(self, choices=tuple(choice for choice in choices if choice.sets))
 
     def with_table(self, table: Table) -> "Document":

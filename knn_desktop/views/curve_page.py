@@ -64,9 +64,14 @@ class CurvePage(QWidget):
         layout.setStretch(1, 3)
         self.setLayout(layout)
         self.veil = Veil(self.plot)
+        self.plot.getAxis("left").setWidth(52)
+        self.show_nothing()
+
+    def show_nothing(self) -> None:
         self._best.setText(tr("Best K"))
         self._rule.setText(tr("√n rule"))
-        self.outdate()
+        self._best.setEnabled(False)
+        self.veil.blank()
 
     def outdate(self) -> None:
         self.veil.drop_soon()
@@ -95,6 +100,7 @@ class CurvePage(QWidget):
         self.plot.box.setRange(
             xRange=(0.5, curve.ks[-1] + 0.5), yRange=(ends[0] - span / 12, ends[1] + span / 12), padding=0
         )
+        self.plot.getAxis("bottom").setTicks([[(k, str(k)) for k in curve.ks.tolist()]] if len(curve.ks) < 13 else None)
         self.plot.show_titles(tr("K (dashed: training score)"), "RMSE" if factor == 1 else tr("Score, %"))
         self.plot.setToolTip(
             tip(

@@ -1,6 +1,6 @@
 """A card with pages, each of which may bring its own controls into the line of tabs."""
 
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from knn_desktop.views.layouts import row
 from knn_desktop.views.widgets import Card, named
@@ -11,7 +11,6 @@ class TabbedCard(Card):
         super().__init__()
         self.tabs = named(QTabBar(expanding=False), name, spoken)
         self.tabs.setUsesScrollButtons(False)
-        self.tabs.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
         self._pages = QStackedWidget()
         self._controls: list[QWidget | None] = []
         self._line = row(self.tabs, None)
@@ -33,11 +32,11 @@ class TabbedCard(Card):
         self._turn_to(self.tabs.currentIndex())
 
     def offer_page(self, page: QWidget, possible: bool) -> None:
-        if self.tabs.isTabVisible(self._pages.indexOf(page)) == possible:
-            return
         if not possible and self.page is page:
             self.tabs.setCurrentIndex(0)
         self.tabs.setTabVisible(self._pages.indexOf(page), possible)
+        # Qt does not make room for a tab that it shows.
+        self.tabs.setMinimumWidth(self.tabs.sizeHint().width())
 
     def turn_to_tab(self, position: int) -> None:
         if self.tabs.isTabVisible(position):

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import (
 )
 
 from knn_desktop.views import theme
+from knn_desktop.views.widgets import Card
+
+FADED = 175
 
 
 class Veil(QWidget):
@@ -16,6 +19,7 @@ class Veil(QWidget):
         super().__init__(covered)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
+        self._opacity = FADED
         self._delay = QTimer(self, singleShot=True, interval=250)
         self._delay.timeout.connect(self.drop)
         covered.installEventFilter(self)
@@ -24,11 +28,18 @@ class Veil(QWidget):
         if self.isHidden() and not self._delay.isActive():
             self._delay.start()
 
+    def blank(self) -> None:
+        """Hide the result altogether, where no other is on its way."""
+        self._opacity = 255
+        self.drop()
+        self.update()
+
     def drop(self) -> None:
         self.raise_()
         self.show()
 
     def lift(self) -> None:
+        self._opacity = FADED
         self._delay.stop()
         self.hide()
 
@@ -39,8 +50,10 @@ class Veil(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colour = QColor(theme.colours.card)
-        colour.setAlpha(175)
+        colour.setAlpha(self._opacity)
+        covered = self.parent()
+        top = covered.heading.geometry().bottom() + 2 if isinstance(covered, Card) and covered.heading.text() else 1
         with QPainter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
-            painter.drawRoundedRect(QRectF(self.rect()), 8, 8)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, top, -1, -1), 7, 7)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from knn_desktop.text import tr
-from knn_desktop.views.k_strip import LONGEST, KStrip
+from knn_desktop.views.k_strip import KStrip
 from knn_desktop.views.layouts import column, holder, row
 from knn_desktop.views.markers import colours_of, marker_pixmap
 from knn_desktop.views.neighbour_table import NeighbourTable
@@ -56,8 +56,7 @@ class WhyPanel(Card):
             role="link",
             explained=tr("Show how the selected neighbour’s distance and weight are worked out."),
         )
-        caption = OneLine("small")
-        caption.setText(tr("Answer for K = 1 … {last}", last=LONGEST))
+        self._caption = caption = OneLine("small")
         self._foot = column(
             holder(row(caption, self.play, self.arithmetic, spacing=0, growing=caption)), self.strip, spacing=1
         )
@@ -82,6 +81,10 @@ class WhyPanel(Card):
         self.table.show_neighbours(explanation)
         self._arrange()
         self.veil.lift()
+
+    def show_answers(self, labels: Sequence[int], k: int) -> None:
+        self._caption.setText(tr("Answer for K = 1 … {last}", last=len(labels)))
+        self.strip.show_answers(labels, k)
 
     def show_parts(self, *, neighbours: bool, vote: bool) -> None:
         """While stepping through the method, what comes later stays hidden."""

@@ -140,6 +140,10 @@ class MapPlot(pg.PlotWidget):
             self.show_everything()
         self.next_range = None
 
+    def frame_again(self) -> None:
+        if self._framed and not self.draws:
+            self.show_everything()
+
     def keep_star_in_view(self) -> None:
         if self._drag is None and (centre := self.star.centre()) is not None and not self.box.rect().contains(centre):
             self.show_everything()
