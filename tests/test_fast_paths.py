@@ -120,7 +120,7 @@ def test_an_outlier_rules_pairing_out():
     assert not assert_searches_agree(frame[:3000], frame[3000:], knn.Settings(scaling="none"))[1].pairing
 
 
-@given(st.integers(0, 999), st.sampled_from([6, 32, 33, 200]))
+@given(st.integers(0, 999), st.sampled_from([6, 24, 25, 200]))
 def test_a_turn_changes_no_distance_by_more_than_it_admits(seed, columns):
     from knn_desktop.core.fast.rounding import ROUNDING, Turn
 

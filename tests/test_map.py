@@ -114,7 +114,7 @@ def test_the_outline_is_the_metrics_true_ball_and_is_drawn(robot, metric, theirs
     edge = outline[[1, -2]] if metric == "Cosine" else outline
     radius = np.sort(cdist([[0.7, 0.4]], example("points")[["V1", "V2"]], theirs, **extra))[0, 4]
     np.testing.assert_allclose(cdist([[0.7, 0.4]], edge, theirs, **extra), radius, rtol=1e-9)
-    at = robot.on_map(*(edge[0] * 0.6 / edge[0, 0] if metric == "Cosine" else edge[edge[:, 1].argmax()]))
+    at = robot.on_map(*(edge[0] * 0.8 / edge[0, 0] if metric == "Cosine" else edge[edge[:, 1].argmax()]))
     assert pixels_of(robot.plot)[at.y() - 1 : at.y() + 2, at.x() - 1 : at.x() + 2].sum(axis=2).min() < 300
 
 

@@ -17,7 +17,7 @@ from knn_desktop.parallel import chunks, for_each, for_shares
 # The relative error of one float32 operation.
 ROUNDING = 2.0**-24
 # How many columns a turn gathers the variance in.
-LEADING = 32
+LEADING = 24
 # No point is longer in whole numbers, so that a difference fits 16 bits, and a sum of squares 31.
 LONGEST = 16_000
 
@@ -101,7 +101,7 @@ class Turn:
             rounded[:, part] -= self.back @ (self.forth @ rounded[:, part])
 
         with one_blas_thread():
-            for_each(turn, chunks(rounded.shape[1], 150_000 // len(rounded)))
+            for_each(turn, chunks(rounded.shape[1], 300_000 // len(rounded)))
 
 
 @dataclass(frozen=True)
