@@ -1,6 +1,7 @@
 """Identical rows folded into one, without which data with few distinct rows would make every tie enormous."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,13 +51,18 @@ def find_twins(points: Floats, labels: Ints | None = None) -> Twins | None:
 
 def _twins_per_row(points: Floats) -> float:
     """The mean number of other rows that equal a row, estimated on a sample."""
-    size = min(len(points), SAMPLE, 200 + 6 * int(len(points) ** 0.5))
-    rows = np.sort(np.random.default_rng(0).choice(len(points), size, replace=False, shuffle=False))
+    rows = _sample(len(points))
     # One measured column is enough to tell nearly all rows apart.
-    if len(np.unique(points[rows, 0])) == size:
+    if len(np.unique(points[rows, 0])) == len(rows):
         return 0.0
     counts = np.unique(_fingerprints(list(take_rows(points, rows).T)), return_counts=True)[1]
     return float(counts @ (counts - 1)) * len(points) / len(rows) ** 2
+
+
+@lru_cache(8)
+def _sample(rows: int) -> Ints:
+    size = min(rows, SAMPLE, 200 + 6 * int(rows**0.5))
+    return np.sort(np.random.default_rng(0).choice(rows, size, replace=False, shuffle=False))
 
 
 def _fingerprints(columns: list[Floats]) -> Ints:

@@ -1,5 +1,6 @@
 """The prediction for every row, and the score on those that the model had not seen."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -106,9 +107,9 @@ def complete(scored: Evaluation) -> Evaluation:
     """Predict the other rows too."""
     if scored.complete:
         return scored
-    study, rows = scored.study, np.arange(len(scored.marks))
-    evaluation = replace(scored, votes=scored.votes.take(rows), marks=scored.marks.copy(), complete=True)
-    _predict(evaluation, rows[np.isin(study.split.roles, (TRAIN, UNLABELLED, NEW))])
+    study = scored.study
+    evaluation = replace(scored, votes=copy.deepcopy(scored.votes), marks=scored.marks.copy(), complete=True)
+    _predict(evaluation, np.flatnonzero(np.isin(study.split.roles, (TRAIN, UNLABELLED, NEW))))
     if study.has_new_rows:
         new = study.rows(new=True)
         far = evaluation.votes.nearest_distance[new] > study.model.training.far_beyond
@@ -123,7 +124,9 @@ def batches(study: Study, rows: Ints) -> Iterator[Batch]:
         members = rows[groups == group]
         with unreported():
             model = study.model if group < 0 else study.judges.model(group, study.model.settings)
-        if model.encoding is study.model.encoding:
+        if model.encoding is study.model.encoding and np.array_equal(members, model.rows):
+            read = model.coded
+        elif model.encoding is study.model.encoding:
             read = Coded(take_rows(coded.values, members), coded.had_gap[members], coded.has_unseen[members])
         else:
             read = model.encoding.read(study.document.table.frame[model.features].iloc[members])

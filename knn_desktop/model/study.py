@@ -24,7 +24,7 @@ from knn_desktop.tables.roles import unlabelled_notices
 from knn_desktop.tables.table import Table
 from knn_desktop.text import quoted, short_number, tr, tr_n
 
-MOST_KEPT_NEIGHBOURS = 12_000_000
+MOST_KEPT_NEIGHBOURS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
