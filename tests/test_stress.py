@@ -90,6 +90,7 @@ def assert_screen_equals_a_fresh_computation(robot):
         assert robot.desktop.analysis.study is None
         return
     tally, explanation = score(study).own, explain(study, document.query)
+    assert robot.desktop.analysis.evaluation, robot.notices()
     assert robot["answer"].text() == explanation.answer
     if not (robot.desktop.workspace.shows_new and study.scores_new_rows):
         shown = (
@@ -128,6 +129,10 @@ def test_random_actions_never_break_the_window(robot, tmp_path):
                 ):
                     moving.setChecked(False)
                 robot.wait()
+                # The status bar's Cancel may have been among the buttons pressed.
+                if any(notice.startswith("Stopped.") for notice in robot.notices()):
+                    robot.desktop.analysis.restart()
+                    robot.wait()
                 assert_screen_equals_a_fresh_computation(robot)
             if step % 500 == 0:
                 print(step, "actions,", len(QApplication.allWidgets()), "widgets,", sys.getallocatedblocks(), "blocks")

@@ -1,6 +1,8 @@
 """The real window, from opening a file to reading the exported CSV."""
 
 import threading
+import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from knn_desktop.model.document import Pin
 from knn_desktop.model.examples import examples
 from knn_desktop.progress import checkpoint
 from tests.robot import LEFT, Robot, spin
@@ -325,3 +328,31 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_carries_on(robot
     log.unlink()
     robot.type("k", 4)
     assert not robot.notices() and not robot.window.confusion_panel.veil.isVisible()
+
+
+@pytest.mark.parametrize("lane", ["data", "pinned", "space", "score", "chart"])
+def test_whatever_is_cancelled_can_be_resumed(robot, monkeypatch, lane):
+    jobs, stream, held = robot.desktop.jobs, robot.desktop.jobs.stream, []
+
+    def endless():
+        while True:
+            time.sleep(0.002)
+            checkpoint(0)
+
+    def hold_once(own, doing, work, *arguments, **options):
+        if own == lane and not held:
+            held.append(work := endless)
+        stream(own, doing, work, *arguments, **options)
+
+    wine = examples()["wine"].open()
+    robot.tick("body_mass_g")
+    robot.act("show_space")
+    monkeypatch.setattr(jobs, "stream", hold_once)
+    robot.desktop.workspace.open(replace(wine, pin=Pin.of(wine.with_settings(k=1))) if lane != "space" else wine, "")
+    while not (held and robot["cancel"].isVisible()):
+        spin(20)
+    robot.click("cancel")
+    robot.remedy("Resume")
+    assert robot["data"].model().rowCount() == len(robot.plot.rows.dots.rows) == 178
+    assert np.sum(robot.matrix()) == len(robot.desktop.analysis.evaluation.own.rows)
+    assert len(robot["space"].rows.dots.rows) == 178 if lane == "space" else "K = 1" in robot["pinned_title"].text()

@@ -15,7 +15,10 @@ from knn_desktop.notices import InputError, Notice, Remedy
 from knn_desktop.tables.reading import load
 from knn_desktop.text import tr
 
-_RESULT_LANES = {"fit", "score", "explain", "chart", "regions", "sharpen", "curve"}
+_RESULT_LANES = {
+    *("fit", "score", "explain", "curve", "data", "predictions"),
+    *("chart", "regions", "sharpen", "space", "pinned", "pinned regions"),
+}
 
 
 class MessageController(Controller):

@@ -16,6 +16,7 @@ class ScoresController(Controller):
             self.window.threshold_page,
         )
         self._tally: Tally | None = None
+        self._own_scores_of: Study | None = None
         self._cell: tuple[int | None, int | None] | None = None
         for veil in (self._matrix.veil, self._errors.veil, self._threshold.veil):
             self.analysis.outdated.connect(veil.drop_soon)
@@ -48,7 +49,7 @@ class ScoresController(Controller):
 
     def _take(self, evaluation: Evaluation) -> None:
         # Completing an evaluation changes only the scores of a second file.
-        if not evaluation.complete or self.workspace.shows_new:
+        if self._own_scores_of is not evaluation.study or self.workspace.shows_new:
             self._show()
 
     def _turn(self) -> None:
@@ -65,6 +66,7 @@ class ScoresController(Controller):
             return
         before, tally = self._tally, evaluation.new if new else evaluation.own
         self._tally, basis = tally, _basis(study, len(tally.rows), new)
+        self._own_scores_of = None if new else study
         self._matrix.setVisible(not tally.regresses)
         self._errors.setVisible(tally.regresses)
         if tally.regresses:
