@@ -131,3 +131,10 @@ def test_importing_the_package_loads_nothing_heavy():
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
         == "set()"
     )
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_most_classes_are_predicted_without_a_warning():
+    frame = pd.DataFrame({"x": np.arange(800.0), "label": pd.Categorical(np.arange(800) // 4)})
+    assert knn.evaluate(frame, "label").predictions.filter(like="share_").shape == (800, 200)
+    assert knn.fit(frame, "label").predict(frame, notes=True).shape == (800, 202)

@@ -174,8 +174,9 @@ class Model:
         predicted = (
             self.levels.take(votes.winners) if everyone else pd.Categorical.from_codes(votes.winners, self.levels)
         )
-        shares = {f"share_{label}": share for label, share in zip(self.classes, votes.shares, strict=True)}
-        return pd.DataFrame({"predicted": predicted, **shares}, copy=False)
+        result = pd.DataFrame(votes.shares.T, columns=[f"share_{label}" for label in self.classes], copy=False)
+        result.insert(0, "predicted", pd.Series(predicted))
+        return result
 
     def position_of(self, name: str) -> int:
         if name not in self.features:
