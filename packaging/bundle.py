@@ -19,6 +19,7 @@ MOST_MEGABYTES = 450
 
 def enter_clean_environment() -> int:
     """An environment with nothing but the program in it, so that nothing else finds its way into the bundle."""
+    os.environ.pop("PYTHONPATH", None)
     python = HOME / ("Scripts" if os.name == "nt" else "bin") / "python"
     subprocess.run([sys.executable, "-m", "venv", "--clear", HOME], check=True)
     subprocess.run(
