@@ -17,7 +17,6 @@ class CurveController(Controller):
         self.analysis.studied.connect(self._follow)
         self.analysis.refused.connect(self._forget)
         self.analysis.refused.connect(page.show_nothing)
-        self.jobs.interrupted.connect(self._interrupt)
         page.plot.pointed.connect(self._point)
         page.rule_asked.connect(lambda: self.workspace.set_k(self._by_rule))
         page.best_asked.connect(self._take_best)
@@ -26,10 +25,6 @@ class CurveController(Controller):
                 tr("change the score"), lambda document: replace(document, measure=measure)
             )
         )
-
-    def _interrupt(self, lanes: set[str]) -> None:
-        if "curve" in lanes:
-            self._forget()
 
     def _point(self, x: float, _y: float, drag: object) -> None:
         if self._page.curve:

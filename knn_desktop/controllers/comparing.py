@@ -36,8 +36,6 @@ class CompareController(Controller):
         self._page.disagreement_asked.connect(self._select_rows)
         self._page.unpin_asked.connect(commands.pin.trigger)
         self.workspace.changed.connect(self._follow)
-        self.analysis.studied.connect(lambda: self._follow(self.workspace.document))
-        self.jobs.interrupted.connect(self._interrupt)
         self.analysis.evaluated.connect(self._show_scores)
         self._main.star.changed.connect(self._show_star)
         self._main.regions.changed.connect(self._show_regions)
@@ -48,12 +46,8 @@ class CompareController(Controller):
                 tr("compare two models"), lambda document: contrasted(document, contrast, study.largest_k)
             )
 
-    def _interrupt(self, lanes: set[str]) -> None:
-        if "pinned" in lanes:
-            self._recipe = object()
-
-    def _follow(self, document: Document | None) -> None:
-        pinned = document.pinned if document else None
+    def _follow(self, document: Document) -> None:
+        pinned = document.pinned
         self.window.commands.pin.setChecked(pinned is not None)
         if (pinned and pinned.recipe) == self._recipe:
             return

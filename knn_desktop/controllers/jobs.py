@@ -1,7 +1,7 @@
 """Background work. Each kind of job has a lane of its own, in which a new request replaces the last."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -26,6 +26,7 @@ _FINISHED = object()
 class _Job:
     lane: str
     doing: str
+    work: Callable[[], Iterable[object]]
     deliver: Callable[[Any], object]
     refused: Callable[[InputError], object] | None
     asked: float = field(default_factory=time.monotonic)
@@ -53,6 +54,8 @@ class Jobs(QObject):
         super().__init__(parent)
         self._workers: dict[str, ThreadPoolExecutor] = {}
         self._jobs: list[_Job] = []
+        # By lane, what the user has cancelled and nothing has replaced since.
+        self._stopped: dict[str, _Job] = {}
         self._timers: list[QTimer] = []
         self._closed = False
         self._ticker = QTimer(self, interval=100)
@@ -97,29 +100,40 @@ class Jobs(QObject):
         let_finish: bool = False,
         after: str = "",
     ) -> None:
-        """The same for work that yields several results, such as ever finer pictures."""
+        """The same for work that yields several results, such as the steps of a search."""
         if self._closed:
             return
+        self._stopped.pop(lane, None)
         for job in self._jobs:
             job.cancelled |= job.lane == lane and not (let_finish and job.running)
-        job = _Job(lane, doing, deliver, refused)
+        job = _Job(lane, doing, work, deliver, refused)
         self._jobs.append(job)
         if lane not in self._workers:
             self._workers[lane] = ThreadPoolExecutor(1, thread_name_prefix=f"knn-lane-{lane}")
         ahead = [other.future for other in self._jobs if other.lane == after and other.future]
-        job.future = self._workers[lane].submit(self._work, job, work, ahead)
+        job.future = self._workers[lane].submit(self._work, job, ahead)
         if not self._ticker.isActive():
             self._ticker.start()
 
     def cancel(self, *lanes: str) -> None:
         for job in self._jobs:
             job.cancelled |= job.lane in lanes
+        for lane in lanes:
+            self._stopped.pop(lane, None)
 
     def interrupt(self) -> None:
-        lanes = {job.lane for job in self._jobs if not job.cancelled}
-        self.cancel(*lanes)
+        stopped = {job.lane: job for job in self._jobs if not job.cancelled}
+        self.cancel(*stopped)
+        self._stopped |= stopped
         self._report()
-        self.interrupted.emit(lanes)
+        self.interrupted.emit(set(stopped))
+
+    def resume(self, lanes: Container[str]) -> None:
+        """Start the interrupted jobs of these lanes again, and forget the others."""
+        stopped, self._stopped = self._stopped, {}
+        for job in stopped.values():
+            if job.lane in lanes:
+                self.stream(job.lane, job.doing, job.work, job.deliver, refused=job.refused)
 
     def close(self) -> None:
         self._closed = True
@@ -131,13 +145,13 @@ class Jobs(QObject):
         self._jobs.clear()
         self._ticker.stop()
 
-    def _work(self, job: _Job, work: Callable[[], Iterable[object]], ahead: list[Future[None]]) -> None:
+    def _work(self, job: _Job, ahead: list[Future[None]]) -> None:
         try:
             wait(ahead, HEAD_START)
             with watched_by(job.watch):
                 job.running = True
                 job.watch(0)
-                for result in work():
+                for result in job.work():
                     self._arrived.emit(job, (result,))
                     job.watch(0)
         except Cancelled:

@@ -44,7 +44,6 @@ class MapController(Controller):
         self.analysis.studied.connect(self._refresh_regions)
         self.analysis.explained.connect(self._show_star)
         self.analysis.evaluated.connect(self._show_wrong)
-        self.jobs.interrupted.connect(self._forget_requests)
         plot.view_moved.connect(self._refresh_regions)
         plot.star_moved.connect(self._move_star)
         page.pinned_plot.star_moved.connect(self._move_star)

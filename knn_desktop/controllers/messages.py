@@ -16,7 +16,7 @@ from knn_desktop.tables.reading import load
 from knn_desktop.text import tr
 
 _RESULT_LANES = {
-    *("fit", "score", "explain", "curve", "data", "predictions"),
+    *("fit", "score", "explain", "curve", "shares", "data", "predictions"),
     *("chart", "regions", "sharpen", "space", "pinned", "pinned regions"),
 }
 
@@ -26,6 +26,7 @@ class MessageController(Controller):
         self._table: object = None
         self.workspace.changed.connect(self._show_table_notices)
         self.analysis.studied.connect(self._show_study_notices)
+        self.analysis.studied.connect(lambda: self.jobs.resume(_RESULT_LANES))
         self.analysis.evaluated.connect(self._show_new_row_notices)
         self.analysis.refused.connect(self._show_refusal)
         self.jobs.progressed.connect(self.window.status.show_progress)

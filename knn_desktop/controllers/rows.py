@@ -26,7 +26,6 @@ class RowsController(Controller):
         self._data = _Feeder(self, self.window.data_table)
         self._predictions = _Feeder(self, self.window.predictions_table)
         self.workspace.changed.connect(self._show_data)
-        self.analysis.studied.connect(self._data.resume)
         self.analysis.outdated.connect(self._predictions.outdate)
         self.analysis.evaluated.connect(self._show_predictions)
         self.workspace.turned.connect(self._show_predictions)
@@ -91,8 +90,6 @@ class _Feeder(QObject):
         self.listing: Listing | None = None
         self._make: Callable[[], Listing] | None = None
         self._order: Ints = np.arange(0)
-        self._stopped = False
-        self._jobs.interrupted.connect(self._interrupt)
         view.sort_asked.connect(self._sort)
         view.rows_selected.connect(self._select)
         self._workspace.selected.connect(self._show)
@@ -112,16 +109,7 @@ class _Feeder(QObject):
         self._make = make
         self._sort()
 
-    def resume(self) -> None:
-        """Start again if the user stopped the work."""
-        if self._stopped:
-            self._sort()
-
-    def _interrupt(self, lanes: set[str]) -> None:
-        self._stopped |= self.view.objectName() in lanes
-
     def _sort(self) -> None:
-        self._stopped = False
         header, make, listing = self.view.horizontalHeader(), self._make, self.listing
         column, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if make is None:

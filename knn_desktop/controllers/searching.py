@@ -22,7 +22,6 @@ class SearchController(Controller):
         self._shares_for: object = None
         self.analysis.outdated.connect(lambda: self.jobs.cancel("importance"))
         self.analysis.studied.connect(self._follow)
-        self.jobs.interrupted.connect(self._forget_shares)
         self.analysis.refused.connect(lambda: self._enable(False))
         commands.find_features.triggered.connect(self._find_features)
         commands.compare_settings.triggered.connect(self._compare_settings)
@@ -36,9 +35,6 @@ class SearchController(Controller):
         commands = self.window.commands
         for action in (commands.find_features, commands.compare_settings, commands.importance, commands.best_view):
             action.setEnabled(possible)
-
-    def _forget_shares(self) -> None:
-        self._shares_for = None
 
     def _follow(self, study: Study) -> None:
         self._enable(len(study.model.rows) > 2)

@@ -19,16 +19,12 @@ class SpaceController(Controller):
             signal.connect(self._refresh)
         self.analysis.outdated.connect(page.veil.drop_soon)
         self.analysis.refused.connect(lambda: self.window.centre.offer_page(page, False))
-        self.jobs.interrupted.connect(self._forget_request)
         self.analysis.explained.connect(self._show_marks)
         self.workspace.selected.connect(self._show_marks)
         page.axes_chosen.connect(
             lambda axes: self.workspace.edit(tr("change the axes"), lambda document: replace(document, space_axes=axes))
         )
         page.plot.row_picked.connect(self._pick)
-
-    def _forget_request(self) -> None:
-        self._asked = (None, None)
 
     def _refresh(self) -> None:
         study, document = self.analysis.study, self.workspace.document
