@@ -54,7 +54,8 @@ class RegionFeeder:
         if self._asked and request.is_like(self._asked):
             return
         self.outdate()
-        self._asked, seconds = request, self._timed[1] if self._timed[0] == request.kind else None
+        self._asked = request
+        seconds = self._timed[1] if self._timed[0] == request.kind else None
         step = 1 if chart.plane.x.bands and chart.plane.y.bands else first_step(seconds)
         self._draw(request, "regions", step, let_finish=seconds is not None)
 

@@ -8,7 +8,7 @@ import numpy as np
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import Queries, decide
 from knn_desktop.core.nearest import Neighbours, Positions, TrainingSet
-from knn_desktop.core.vote import class_weights, threshold_weights, vote, voted_values
+from knn_desktop.core.vote import tilts, vote, voted_values
 from knn_desktop.core.weights import Rule, place_weights, share_places
 from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
@@ -32,9 +32,8 @@ def answers_by_rule(
             for line, i in enumerate(counted):
                 answers[i, positions] = winners[line]
         if others:
-            answers[others if isinstance(positions, slice) else np.array(others)[:, None], positions] = _by_places(
-                found, training, [rules[i] for i in others], own
-            )
+            for i, line in zip(others, _by_places(found, training, [rules[i] for i in others], own), strict=True):
+                answers[i, positions] = line
 
     training.visit(queries.columns, max(rule.k for rule in rules), answer, queries.left_out)
     return np.asarray(answers[:, queries.twins.group_of_rows()] if queries.twins else answers)
@@ -78,7 +77,7 @@ def _held_by_place(found: Neighbours, training: TrainingSet, own: Ints | None, p
 
 def _winners(totals: Floats, found: Neighbours, training: TrainingSet, rule: Rule, own: Ints | None) -> Floats:
     if rule.is_tilted:
-        totals = totals * class_weights(training, rule, own) * threshold_weights(rule, len(totals))
+        totals = totals * tilts(training, rule, own)
     leading = totals >= totals.max(axis=0) * (1 - 1e-6)
     winners: Floats = np.arange(len(totals), dtype=float) @ leading
     if (close := leading.sum(axis=0, dtype=np.int16) > 1).any():

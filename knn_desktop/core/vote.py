@@ -101,6 +101,11 @@ def threshold_weights(rule: Rule, class_count: int) -> Floats:
     return np.where(np.arange(2)[:, None] == rule.positive, 1 - rule.threshold, rule.threshold)
 
 
+def tilts(training: TrainingSet, rule: Rule, own_rows: Ints | None = None) -> Floats:
+    """Both kinds of factor together. The class with the largest total, so multiplied, leads."""
+    return class_weights(training, rule, own_rows) * threshold_weights(rule, len(training.class_sizes))
+
+
 def against_threshold(shares: Floats, rule: Rule) -> Floats:
     if rule.positive is None or rule.threshold == 0.5:
         return shares

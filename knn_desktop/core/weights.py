@@ -20,6 +20,9 @@ class ByPlace:
     written: str
     formula: Callable[[Floats, int], Floats]
 
+    def weights(self, k: int, feature_count: int) -> Floats:
+        return self.formula(np.arange(1.0, k + 1), feature_count)
+
 
 @dataclass(frozen=True)
 class ByDistance:
@@ -99,6 +102,6 @@ def place_weights(distances: Floats, rule: Rule) -> Floats:
     """The weight of each of the first K places, given the distance in each place."""
     weighting = WEIGHTINGS[rule.weighting]
     if isinstance(weighting, ByPlace):
-        return weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count)[None, :]
+        return weighting.weights(rule.k, rule.feature_count)[None, :]
     edge = np.maximum(distances[:, rule.k : rule.k + 1], MARGIN) if distances.shape[1] > rule.k else np.inf
     return weighting.formula(np.clip(distances[:, : rule.k] / edge, MARGIN, 1 - MARGIN), rule.k)

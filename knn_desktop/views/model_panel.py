@@ -111,7 +111,7 @@ class ModelPanel(Card):
             if self._k.value() != k:
                 self._k.setValue(k)
             self._slider.setRange(1, min(largest_k, EVEN_STEPS + CLIMBING_STEPS))
-            steps = range(min(k, EVEN_STEPS), self._slider.maximum() + 1)
+            steps = range(EVEN_STEPS, self._slider.maximum() + 1)
             self._slider.setValue(k if k <= EVEN_STEPS else min(steps, key=lambda step: abs(self._k_at(step) - k)))
             self._p.setValue(settings.p)
             self._balance.setChecked(settings.balance)

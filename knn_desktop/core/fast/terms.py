@@ -8,7 +8,7 @@ from knn_desktop.core.fast.compiling import Array
 from knn_desktop.core.fast.lanes import WIDTH, aligned
 from knn_desktop.core.fast.scoring import OCTAVES, STEPS
 from knn_desktop.core.nearest import TrainingSet
-from knn_desktop.core.vote import class_weights, threshold_weights
+from knn_desktop.core.vote import tilts
 from knn_desktop.core.weights import MARGIN, WEIGHTINGS, ByPlace, Rule
 
 
@@ -37,13 +37,13 @@ def terms_of(training: TrainingSet, rule: Rule, degree: float, shading: bool) ->
     """A score is the distance to the power `degree`."""
     weighting = WEIGHTINGS[rule.weighting]
     if isinstance(weighting, ByPlace):
-        by_place, by_distance = weighting.formula(np.arange(1.0, rule.k + 1), rule.feature_count), np.empty(0)
+        by_place, by_distance = weighting.weights(rule.k, rule.feature_count), np.empty(0)
     else:
         octave, step = np.divmod(np.arange(OCTAVES * STEPS + 1), STEPS)
         rest = 2.0 ** (octave - OCTAVES) * (1 + step / STEPS)
         by_place, by_distance = np.ones(rule.k), weighting.formula(np.clip(1 - rest, MARGIN, 1 - MARGIN), rule.k)
     total = 0.0 if len(by_distance) else float(by_place.sum())
-    tilts = (class_weights(training, rule) * threshold_weights(rule, len(training.class_sizes)))[:, 0]
+    factors = tilts(training, rule)[:, 0]
     return Terms(
         k=rule.k,
         places=rule.k + bool(len(by_distance)),
@@ -54,7 +54,7 @@ def terms_of(training: TrainingSet, rule: Rule, degree: float, shading: bool) ->
         least_edge=float(MARGIN**degree),
         shading=shading,
         twins=training.twins.counts if training.twins else np.empty(0, dtype=np.intp),
-        tilts=tilts / tilts.max() if rule.is_tilted else np.empty(0),
+        tilts=factors / factors.max() if rule.is_tilted else np.empty(0),
     )
 
 
