@@ -29,7 +29,7 @@ class SmallPlot(pg.PlotWidget):
         self.box = self.getViewBox()
         self.box.disableAutoRange()
         self.plotItem.layout.setContentsMargins(3, 6, 8, 5)
-        self.getAxis("bottom").setHeight(31)
+        self.getAxis("bottom").setHeight(35)
         self.getAxis("left").setWidth(46)
         self._drag: object = None
         offer_picture(self)

@@ -40,6 +40,8 @@ class QuietAxis(pg.AxisItem):
 
     def show_title(self, title: str) -> None:
         self.setLabel(html.escape(title[:70]) or " ", color=theme.colours.muted)
+        # pyqtgraph centres a title only when its axis is resized.
+        self.resizeEvent()
 
     def show_axis(self, axis: Axis) -> None:
         self._shows_dates = axis.shows_dates
