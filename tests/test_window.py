@@ -334,15 +334,16 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_carries_on(robot
 def test_whatever_is_cancelled_can_be_resumed(robot, monkeypatch, lane):
     jobs, stream, held = robot.desktop.jobs, robot.desktop.jobs.stream, []
 
-    def endless():
-        while True:
-            time.sleep(0.002)
-            checkpoint(0)
-
     def hold_once(own, doing, work, *arguments, **options):
-        if own == lane and not held:
-            held.append(work := endless)
-        stream(own, doing, work, *arguments, **options)
+        def held_until_cancelled():
+            if not held:
+                held.append(own)
+                while True:
+                    time.sleep(0.002)
+                    checkpoint(0)
+            return work()
+
+        stream(own, doing, held_until_cancelled if own == lane else work, *arguments, **options)
 
     wine = examples()["wine"].open()
     robot.tick("body_mass_g")
