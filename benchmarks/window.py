@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
+from typing import NamedTuple
 
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -36,6 +38,16 @@ MainWindow.paintEvent, RegionLayer.draw = painted, draw
 from knn_desktop.__main__ import main
 main([])
 """
+
+
+class Times(NamedTuple):
+    drag: float
+    first_picture: float
+    exact_picture: float
+    undo: float
+    pan_frame: float
+    zoom_frame: float
+    stall: float
 
 
 class Stopwatch:
@@ -90,16 +102,36 @@ class Stopwatch:
         times = [self.change(lambda k=k: self.robot["k"].setValue(k)) for k in (6, 9, 15, 25, 5)]
         return median(first for first, _ in times), median(last for _, last in times)
 
-    def pan(self) -> float:
-        at, times = self.plot.viewport().rect().topRight() + QPoint(-30, 40), []
-        QTest.mousePress(self.plot.viewport(), LEFT, pos=at)
+    def frame_after(self, move: Callable[[int], object]) -> float:
+        """The mean time from a move of the view to its frame."""
+        times = []
         for step in range(1, 31):
             frames, started = self.frames, time.perf_counter()
-            QTest.mouseMove(self.plot.viewport(), at + QPoint(-5 - 2 * step, step))
+            move(step)
             times.append(self.until(lambda frames=frames: self.frames > frames, started))
-        QTest.mouseRelease(self.plot.viewport(), LEFT)
+        return mean(times)
+
+    def pan(self) -> float:
+        view = self.plot.viewport()
+        at = view.rect().topRight() + QPoint(-30, 40)
+        QTest.mousePress(view, LEFT, pos=at)
+        seconds = self.frame_after(lambda step: QTest.mouseMove(view, at + QPoint(-5 - 2 * step, step)))
+        QTest.mouseRelease(view, LEFT)
         self.robot.act("fit")
-        return len(times) / sum(times)
+        return seconds
+
+    def zoom(self) -> float:
+        """Ten notches of the wheel inwards, then twenty outwards."""
+        view = self.plot.viewport()
+        at = QPointF(view.rect().center())
+        plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+
+        def roll(step: int) -> None:
+            QApplication.sendEvent(view, QWheelEvent(at, at, QPoint(), QPoint(0, 120 if step <= 10 else -120), *plain))
+
+        seconds = self.frame_after(roll)
+        self.robot.act("fit")
+        return seconds
 
     def turn(self) -> float:
         space, started = self.robot["space"], time.perf_counter()
@@ -108,16 +140,34 @@ class Stopwatch:
             space.viewport().repaint()
         return 30 / (time.perf_counter() - started)
 
-    def row(self, name: str) -> None:
+    def times(self) -> Times:
         self.robot.wait(600)
         self.plot.viewport().repaint()
         self.stall = 0.0
-        figures = (
-            ms(self.drag()),
-            *map(ms, self.change_k()),
-            ms(self.change(self.robot.window.commands.undo.trigger)[1]),
-        )
-        line(name, *figures, f"{self.pan():.0f}", ms(self.stall))
+        drag, (first, exact) = self.drag(), self.change_k()
+        undo = self.change(self.robot.window.commands.undo.trigger)[1]
+        return Times(drag, first, exact, undo, self.pan(), self.zoom(), self.stall)
+
+    def each_choice(self, name: str) -> Iterator[tuple[str, Times]]:
+        choice = self.robot[name]
+        for position in range(choice.count()):
+            choice.setCurrentIndex(position)
+            if self.robot["p"].isVisible():
+                self.robot["p"].setValue(1.5)
+            yield choice.currentText(), self.times()
+        choice.setCurrentIndex(0)
+
+
+def row(name: str, *runs: Times) -> None:
+    """The worst of the runs, column by column."""
+    *changes, pan, zoom, stall = map(max, zip(*runs, strict=True))
+    line(name, *map(ms, changes), f"{1 / pan:.0f}", f"{1 / zoom:.0f}", ms(stall))
+
+
+def rows_by_setting(name: str, watch: Stopwatch) -> None:
+    for metric, times in watch.each_choice("metric"):
+        row(f"{name}, {metric}", times)
+    row(f"{name}, worst weighting", *(times for _, times in watch.each_choice("weights")))
 
 
 def peak_memory() -> str:
@@ -137,22 +187,17 @@ def measure() -> None:
             "K: exact, and matrix",
             "Undo",
             "Pan, frames/s",
+            "Zoom, frames/s",
             "Longest stall",
         )
-        watch.row("Penguins")
+        row("Penguins", watch.times())
         robot.act("breast_cancer")
-        watch.row("Breast cancer, components")
+        row("Breast cancer, components", watch.times())
         robot.act("credit_default")
         robot.choose("scaling", "Standardise")
-        for choice, count in (("metric", robot["metric"].count()), ("weights", robot["weights"].count())):
-            for position in range(choice == "weights", count):
-                robot[choice].setCurrentIndex(position)
-                if robot["p"].isVisible():
-                    robot["p"].setValue(1.5)
-                watch.row(f"Default (slice), {robot[choice].currentText()}{' votes' * (choice == 'weights')}")
-            robot[choice].setCurrentIndex(0)
+        rows_by_setting("Default, slice", watch)
         robot.click("only_these_two")
-        watch.row("Default, two features")
+        rows_by_setting("Default, two features", watch)
         small = peak_memory()
         robot.desktop.workspace.open(with_noise_features(generated("blobs", 100_000, 0.2, 0.5, 1), 1), "")
         robot.wait(600)
@@ -166,7 +211,7 @@ def measure() -> None:
         robot.desktop.opening.open_file(path)
         robot.wait(600)
         opening = watch.stall
-        watch.row("A million rows × 10, components")
+        row("A million rows × 10, components", watch.times())
         print(f"\nPeak memory: {small} up to 10,000 rows, {peak_memory()} with the million.")
         print(f"Longest stall while the million is opened: {ms(opening)}.")
         print(f"Turning 100,000 rows in 3-D: {turning:.0f} frames/s.")
