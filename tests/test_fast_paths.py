@@ -133,6 +133,28 @@ def test_a_turn_changes_no_distance_by_more_than_it_admits(seed, columns):
     np.testing.assert_allclose(*lengths, rtol=turn.roundings * ROUNDING)
 
 
+def test_rough_powers_enclose_the_true_ones_closely():
+    import numba
+
+    from knn_desktop.core.fast.lanes import WIDTH, load, store
+    from knn_desktop.core.fast.powers import power_bounds
+
+    @numba.njit
+    def bound(gaps, power, lows, highs, spare):
+        for at in range(0, len(gaps), WIDTH):
+            low, high = power_bounds(load(gaps, at), load(gaps, at), power, spare)
+            store(lows, at, low)
+            store(highs, at, high)
+
+    for power in (1.0001, 1.1, 1.5, 2.5, 4.0, 7.3, 12.0):
+        gaps = np.append(0, np.geomspace(1e-45, 1e30 ** (1 / power), WIDTH * 20_000 - 1)).astype(np.float32)
+        lows, highs = np.empty((2, len(gaps)), dtype=np.float32)
+        bound(gaps, power, lows, highs, np.empty(WIDTH, dtype=np.float32))
+        true = gaps.astype(float) ** power
+        assert (lows <= true + 1e-37).all() and (highs >= true - 1e-37).all()
+        assert (highs - lows <= 3e-4 * power * true + 1e-37).all()
+
+
 @given(awkward_problems())
 def test_searches_agree_on_awkward_columns(problem):
     assert_searches_agree(*problem)

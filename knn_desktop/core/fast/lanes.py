@@ -123,6 +123,11 @@ def magnitude(builder: Any, lanes: Any) -> Any:
 
 
 @_operation(_LANES, _LANES)
+def floor(builder: Any, lanes: Any) -> Any:
+    return _llvm(builder, "floor.v16f32", lanes)
+
+
+@_operation(_LANES, _LANES)
 def root(builder: Any, lanes: Any) -> Any:
     return _llvm(builder, "sqrt.v16f32", lanes)
 

@@ -19,6 +19,7 @@ from knn_desktop.core.fast.lanes import (
     smaller,
     store,
 )
+from knn_desktop.core.fast.powers import raised, raised_lanes
 
 # On the plane a row is (A, B, C). Its *score* at (x, y), which orders rows as their distances do, is:
 #   LINEAR and ANGULAR  A x + B y + C
@@ -46,23 +47,6 @@ class View(NamedTuple):
     # The gap within which two scores may be a tie: at least, and at most anywhere in the view.
     least_gap: float
     widest_gap: float
-
-
-@part
-def raised(gap: float, power: float) -> float:
-    return gap if power == 1 else gap * gap * gap if power == 3 else gap**power
-
-
-@part
-def raised_lanes(gaps: Lanes, power: float, spare: Array) -> Lanes:
-    if power == 1:
-        return gaps
-    if power == 3:
-        return gaps * gaps * gaps
-    store(spare, 0, gaps)
-    for lane in range(WIDTH):
-        spare[lane] **= single(power)
-    return load(spare, 0)
 
 
 @part

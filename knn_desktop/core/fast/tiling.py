@@ -26,7 +26,8 @@ from knn_desktop.core.fast.lanes import (
     store,
 )
 from knn_desktop.core.fast.pixels import UNDECIDED, decide_pixels
-from knn_desktop.core.fast.scoring import ANGULAR, LABEL, LARGEST, LINEAR, SIDE, A, B, C, View, raised_lanes
+from knn_desktop.core.fast.powers import power_bounds
+from knn_desktop.core.fast.scoring import ANGULAR, LABEL, LARGEST, LINEAR, SIDE, A, B, C, View
 from knn_desktop.core.fast.screening import NO_LIMIT, bracket
 from knn_desktop.core.fast.terms import Terms
 
@@ -79,7 +80,7 @@ def _gaps(own: Lanes, extent: Any, power: float, spare: Array) -> tuple[Lanes, L
     """The least and the most that one axis adds to a score."""
     gap = magnitude(own - every(extent[0]))
     reach = (magnitude(own) + every(abs(extent[0]) + extent[1])) * every(_ROUNDING) + every(extent[1])
-    return raised_lanes(larger(gap - reach, every(0.0)), power, spare), raised_lanes(gap + reach, power, spare)
+    return power_bounds(larger(gap - reach, every(0.0)), gap + reach, power, spare)
 
 
 @part
