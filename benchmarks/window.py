@@ -174,7 +174,16 @@ def peak_memory() -> str:
     return f"{int(re.search(r'VmHWM:.*?([0-9]+)', Path('/proc/self/status').read_text())[1]) / 1000:,.0f} MB"
 
 
+def written(folder: str, rows: int) -> Path:
+    """A file made by another process, whose memory does not count."""
+    path = Path(folder, f"{rows}.csv")
+    subprocess.run([sys.executable, "-m", "benchmarks.window", str(path), str(rows)], check=True)
+    return path
+
+
 def measure() -> None:
+    # SciPy is here as a peer. Installing the program does not bring it, and numba would load it if it could.
+    sys.modules["scipy"] = None
     make_application()
     knn.warm_up()
     with tempfile.TemporaryDirectory() as name:
@@ -198,14 +207,15 @@ def measure() -> None:
         rows_by_setting("Default, slice", watch)
         robot.click("only_these_two")
         rows_by_setting("Default, two features", watch)
+        robot.desktop.opening.open_file(written(name, 10_000))
+        row("10,000 rows × 10, components", watch.times())
         small = peak_memory()
         robot.desktop.workspace.open(with_noise_features(generated("blobs", 100_000, 0.2, 0.5, 1), 1), "")
         robot.wait(600)
         robot.act("show_space")
         turning = watch.turn()
         robot.act("show_map")
-        path = Path(name, "million.csv")
-        subprocess.run([sys.executable, "-m", "benchmarks.window", str(path)], check=True)
+        path = written(name, 1_000_000)
         robot.wait()
         watch.stall = 0.0
         robot.desktop.opening.open_file(path)
@@ -232,7 +242,7 @@ def window() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        values, labels = clusters(1_000_000, 10, seed=11)
+        values, labels = clusters(int(sys.argv[2]), 10, seed=11)
         as_frame(values.round(4), labels).to_csv(sys.argv[1], index=False)
     else:
         measure()
