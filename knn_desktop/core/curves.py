@@ -8,7 +8,7 @@ import numpy as np
 from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.classifier import Queries, decide
 from knn_desktop.core.nearest import Neighbours, Positions, TrainingSet
-from knn_desktop.core.vote import tilts, vote, voted_values
+from knn_desktop.core.vote import break_ties, tilts, vote, voted_values
 from knn_desktop.core.weights import Rule, place_weights, share_places
 from knn_desktop.parallel import chunks
 from knn_desktop.progress import checkpoint
@@ -88,28 +88,39 @@ def _winners(totals: Floats, found: Neighbours, training: TrainingSet, rule: Rul
 
 
 def _by_running_count(found: Neighbours, training: TrainingSet, ks: Ints, rule: Rule, own: Ints | None) -> Ints:
-    """With equal weights, one running count serves every K. Only the cases with tied distances go to the real vote."""
+    """With equal weights, one running count serves every K. Only rows that tie for place K need the real vote."""
     spans, labels = found.spans(), training.labels[found.points]
     width, each = labels.shape[1], np.arange(len(labels))
     # Which neighbour fills each place. Only a row that is left out makes that differ from the place itself.
     last = ks[:, None] - 1 + (0 if own is None else np.cumsum(spans.counts == 0, axis=1).T[ks - 1])
     at_k = (ks - 1,) if own is None else (last, each)
     voting = np.ascontiguousarray(labels.T if own is None else np.where(spans.counts > 0, labels, -1).T, np.int16)
-    places = np.arange(width, dtype=np.min_scalar_type(-((width + 1) ** 2)))[:, None]
+    # A count and a place share one number, with the place in its low bits.
+    bits = width.bit_length()
+    places, place_mask = np.arange(width, dtype=np.min_scalar_type(-(4**bits)))[:, None], 2**bits - 1
     # For each neighbour, how many votes its class has once it has voted.
     reached = np.zeros(voting.shape, dtype=places.dtype)
     for label in np.flatnonzero(training.class_sizes).tolist():
         hits = voting == label
         reached += np.cumsum(hits, axis=0, dtype=places.dtype) * hits
-    # Of level classes, the one whose farthest voter is nearest is the one that reached that count first.
-    first_to_lead = -np.maximum.accumulate(reached * width - places, axis=0)[at_k] % width
-    winners: Ints = voting.take(first_to_lead * np.intp(len(each)) + each)
+    # The first and the last neighbour to bring a class to the highest count. They differ where classes are level.
+    first_to_lead = -np.maximum.accumulate((reached << bits) - places, axis=0)[at_k] & place_mask
+    lead = np.maximum.accumulate((reached << bits) + places, axis=0)[at_k]
+    highest, last_to_lead = lead >> bits, lead & place_mask
+    winners: Ints = voting.take(last_to_lead * np.intp(len(each)) + each)
+    line, query = np.nonzero(first_to_lead != last_to_lead)
+    if len(line):
+        is_last_voter = np.ascontiguousarray(reached.T).take(query, axis=0) == highest[line, query, None]
+        is_last_voter &= last_to_lead[line, query, None] >= places.T
+        contest, place = np.divmod(np.flatnonzero(is_last_voter), width)
+        voter = query[contest], place
+        winners[line, query], _ = break_ties(
+            contest, labels[voter], spans.first[voter], training, None if own is None else own[query]
+        )
     if found.ties is None:
         return winners
 
-    last_to_lead = np.maximum.accumulate(reached * width + places, axis=0)[at_k] % width
-    level = (last_to_lead != first_to_lead) & (spans.beyond - spans.first > 1).any(axis=1)
-    line, query = np.nonzero(level | (spans.beyond[each, last] > ks[:, None]))
+    line, query = np.nonzero(spans.beyond[each, last] > ks[:, None])
     for part in np.array_split(np.arange(len(line)), len(line) * labels.shape[1] // 50_000 + 1):
         if len(part):
             k = ks[line[part], None]

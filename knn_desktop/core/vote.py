@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_desktop.core.arrays import Flags, Floats, Ints
+from knn_desktop.core.arrays import Floats, Ints
 from knn_desktop.core.nearest import Neighbours, TrainingSet
 from knn_desktop.core.weights import Rule
 
@@ -59,9 +59,11 @@ def vote(found: Neighbours, weights: Floats, training: TrainingSet, rule: Rule, 
     winners = leading.argmax(axis=0)
     decided = np.full(queries, CLEAR, dtype=np.int8)
     if (level := leading.sum(axis=0, dtype=np.int16) > 1).any():
-        sizes = _class_sizes(training, None if own_rows is None else own_rows[level])
+        contest, label = np.nonzero(leading[:, level].T)
         farthest = _farthest_voters(found.spans().first[level], weights[level], labels[level], class_count)
-        winners[level], decided[level] = _break_ties(leading[:, level].T, farthest, sizes.T)
+        winners[level], decided[level] = break_ties(
+            contest, label, farthest[contest, label], training, None if own_rows is None else own_rows[level]
+        )
     return Votes(winners, winners.astype(float), shares, decided, found.distances[:, 0])
 
 
@@ -129,10 +131,19 @@ def _farthest_voters(places: Ints, weights: Floats, labels: Ints, class_count: i
     return farthest.reshape(len(labels), class_count)
 
 
-def _break_ties(level: Flags, farthest: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """The class whose farthest voter is nearest wins, then the larger training class, then the first label."""
-    decided = np.full(len(level), BY_FARTHEST_VOTER)
-    for cost in (farthest, -sizes):
-        level = level & (cost == np.where(level, cost, cost.max()).min(axis=1, keepdims=True))
-        decided += level.sum(axis=1) > 1
-    return level.argmax(axis=1), decided
+def break_ties(
+    contest: Ints, label: Ints, farthest: Ints, training: TrainingSet, own_rows: Ints | None
+) -> tuple[Ints, Ints]:
+    """The class whose farthest voter is nearest wins, then the larger training class, then the first label.
+
+    There is an entry for each level class of each contest. Contests are numbered from 0, and come in order.
+    """
+    starts = np.flatnonzero(np.diff(contest, prepend=-1))
+    sizes = _class_sizes(training, own_rows)[label, 0 if own_rows is None else contest]
+    level, decided = np.ones(len(contest), dtype=bool), np.full(len(starts), BY_FARTHEST_VOTER)
+    for cost in (farthest, -sizes, label):
+        level &= cost == np.minimum.reduceat(np.where(level, cost, cost.max()), starts)[contest]
+        if level.sum() == len(starts):
+            break
+        decided += np.bincount(contest[level]) > 1
+    return label[level], decided
