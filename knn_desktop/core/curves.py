@@ -108,9 +108,11 @@ def _by_running_count(found: Neighbours, training: TrainingSet, ks: Ints, rule: 
     lead = np.maximum.accumulate((reached << bits) + places, axis=0)[at_k]
     highest, last_to_lead = lead >> bits, lead & place_mask
     winners: Ints = voting.take(last_to_lead * np.intp(len(each)) + each)
-    line, query = np.nonzero(first_to_lead != last_to_lead)
-    if len(line):
-        is_last_voter = np.ascontiguousarray(reached.T).take(query, axis=0) == highest[line, query, None]
+    level_lines, level_queries = np.nonzero(first_to_lead != last_to_lead)
+    reached_by_query = np.ascontiguousarray(reached.T)
+    for some in chunks(len(level_lines), 1_000_000 // width):
+        line, query = level_lines[some], level_queries[some]
+        is_last_voter = reached_by_query.take(query, axis=0) == highest[line, query, None]
         is_last_voter &= last_to_lead[line, query, None] >= places.T
         contest, place = np.divmod(np.flatnonzero(is_last_voter), width)
         voter = query[contest], place

@@ -92,7 +92,7 @@ def voted_values(found: Neighbours, training: TrainingSet, own_rows: Ints | None
 
 def class_weights(training: TrainingSet, rule: Rule, own_rows: Ints | None = None) -> Floats:
     """What a vote for each class (down) is multiplied by, for each query (across) or for all."""
-    sizes = _class_sizes(training, own_rows)
+    sizes = _class_sizes(training, np.arange(len(training.class_sizes))[:, None], own_rows)
     return np.asarray(1 / np.maximum(sizes, 1) if rule.balance else np.ones(sizes.shape))
 
 
@@ -115,12 +115,12 @@ def against_threshold(shares: Floats, rule: Rule) -> Floats:
     return np.asarray(tilted / tilted.sum(axis=0))
 
 
-def _class_sizes(training: TrainingSet, own_rows: Ints | None) -> Ints:
+def _class_sizes(training: TrainingSet, labels: Ints, own_rows: Ints | None) -> Ints:
     """A row that is left out does not count towards the size of its class."""
     if own_rows is None:
-        return training.class_sizes[:, None]
+        return training.class_sizes[labels]
     own_labels = training.labels[training.points_of(own_rows)]
-    return np.asarray(training.class_sizes[:, None] - (np.arange(len(training.class_sizes))[:, None] == own_labels))
+    return np.asarray(training.class_sizes[labels] - (labels == own_labels))
 
 
 def _farthest_voters(places: Ints, weights: Floats, labels: Ints, class_count: int) -> Ints:
@@ -139,7 +139,7 @@ def break_ties(
     There is an entry for each level class of each contest. Contests are numbered from 0, and come in order.
     """
     starts = np.flatnonzero(np.diff(contest, prepend=-1))
-    sizes = _class_sizes(training, own_rows)[label, 0 if own_rows is None else contest]
+    sizes = _class_sizes(training, label, None if own_rows is None else own_rows[contest])
     level, decided = np.ones(len(contest), dtype=bool), np.full(len(starts), BY_FARTHEST_VOTER)
     for cost in (farthest, -sizes, label):
         level &= cost == np.minimum.reduceat(np.where(level, cost, cost.max()), starts)[contest]
