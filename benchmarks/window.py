@@ -11,8 +11,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -21,7 +20,7 @@ from benchmarks.common import as_frame, clusters, line, ms, table
 from knn_desktop.app import make_application
 from knn_desktop.model.editing import with_noise_features
 from knn_desktop.model.generating import generated
-from tests.robot import LEFT, Robot
+from tests.robot import LEFT, Robot, roll_wheel
 
 LAUNCH = """
 import os, sys, time
@@ -123,13 +122,7 @@ class Stopwatch:
     def zoom(self) -> float:
         """Ten notches of the wheel inwards, then twenty outwards."""
         view = self.plot.viewport()
-        at = QPointF(view.rect().center())
-        plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-
-        def roll(step: int) -> None:
-            QApplication.sendEvent(view, QWheelEvent(at, at, QPoint(), QPoint(0, 120 if step <= 10 else -120), *plain))
-
-        seconds = self.frame_after(roll)
+        seconds = self.frame_after(lambda step: roll_wheel(view, view.rect().center(), 1 if step <= 10 else -1))
         self.robot.act("fit")
         return seconds
 

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
-from PySide6.QtGui import QAction, QImage
+from PySide6.QtGui import QAction, QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
@@ -20,6 +20,11 @@ def spin(milliseconds):
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
+
+
+def roll_wheel(widget, at, notches):
+    plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(widget, QWheelEvent(QPointF(at), QPointF(at), QPoint(), QPoint(0, 120 * notches), *plain))
 
 
 def pixels_of(widget):

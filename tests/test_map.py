@@ -3,14 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 from scipy.spatial.distance import cdist
 
 from knn_desktop.views.markers import class_colour
-from tests.robot import pixels_of, spin
+from tests.robot import pixels_of, roll_wheel, spin
 from tests.support import example
 
 
@@ -44,8 +42,7 @@ def assert_pixels_equal_predict(robot, x, y, **others):
 def test_every_pixel_is_the_prediction_there_also_after_zoom_and_pan(robot):
     assert_pixels_equal_predict(robot, "bill_length_mm", "flipper_length_mm")
     before, at = robot.plot.box.viewRect(), QPointF(robot.on_map(45, 203))
-    none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    QApplication.sendEvent(robot.plot.viewport(), QWheelEvent(at, at, QPoint(), QPoint(0, 1200), *none))
+    roll_wheel(robot.plot.viewport(), at, 10)
     zoomed = robot.plot.box.viewRect()
     robot.drag(QPoint(150, 60), QPoint(190, 90))
     assert zoomed.width() < before.width() / 4 and robot.plot.box.viewRect().left() < zoomed.left()
